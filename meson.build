@@ -1,0 +1,50 @@
+project(
+  'rankline',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'org.rankline.Rankline'
+
+# The version pins let one source build without warnings on Debian 12 and on current GTK.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DG_LOG_DOMAIN="Rankline"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wno-sign-conversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+m_dep = cc.find_library('m')
+gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+pango_dep = dependency('pangocairo', include_type: 'system')
+yajl_dep = dependency('yajl', include_type: 'system')
+adw_dep = dependency(
+  'libadwaita-1',
+  version: '>= 1.2',
+  required: get_option('gui'),
+  include_type: 'system',
+)
+
+subdir('src')
+subdir('tests')

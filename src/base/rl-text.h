@@ -1,0 +1,19 @@
+/* Names and values from traces are arbitrary bytes. These make them safe to print. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Appends a TSV cell: `\\`, `\t`, `\n`, and `\xe9` for any other control byte or byte that is not
+ * UTF-8. A negative length means NUL-terminated. */
+void rl_text_append_escaped(GString *out, const char *bytes, gssize length);
+
+/* One line of valid UTF-8 that XML and Pango accept. It is the TSV form, except that a backslash
+ * stays single. The result is plain text, not markup. */
+char *rl_text_dup_display(const char *bytes);
+
+/* As rl_text_dup_display(), cut to at most max_chars characters with an ellipsis. */
+char *rl_text_dup_short(const char *bytes, size_t max_chars);
+
+/* A count for people, with the locale's digit groups. */
+char *rl_text_dup_count(uint64_t count);
