@@ -53,6 +53,8 @@ char *rl_text_dup_short(const char *bytes, size_t max_chars) {
     g_autofree char *text = rl_text_dup_display(bytes);
     if ((size_t)g_utf8_strlen(text, -1) <= max_chars)
         return g_steal_pointer(&text);
+    if (max_chars == 0)
+        return g_strdup("");
     *g_utf8_offset_to_pointer(text, (glong)max_chars - 1) = '\0';
     return g_strconcat(text, "…", NULL);
 }

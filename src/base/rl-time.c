@@ -53,8 +53,12 @@ gboolean rl_time_parse(const char *text, int64_t *time_ns, GError **error) {
     }
     const char *whole = parts[2], *fraction = parts[4];
     if (*parts[3] == ',' && strlen(fraction) == 3 && *whole > '0' && strlen(whole) <= 3) {
-        g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX, _("“%s” is ambiguous; type %s.%s or %s%s"),
-                    shown, whole, fraction, whole, fraction);
+        g_autoptr(GString) with_point = g_string_new(shown);
+        g_autoptr(GString) without = g_string_new(shown);
+        g_string_replace(with_point, ",", ".", 1);
+        g_string_replace(without, ",", "", 1);
+        g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX, _("“%s” is ambiguous; type %s or %s"), shown,
+                    with_point->str, without->str);
         return FALSE;
     }
     g_autofree char *digits = g_strconcat(whole, fraction, NULL);
