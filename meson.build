@@ -21,6 +21,8 @@ add_project_arguments(
   '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
   '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  # Times in a mapped file are unchecked: nonsense there must give nonsense, not undefined behaviour.
+  '-fwrapv',
   cc.get_supported_arguments(
     '-Wconversion',
     '-Wno-sign-conversion',
@@ -46,5 +48,23 @@ adw_dep = dependency(
   include_type: 'system',
 )
 
+config = configuration_data()
+config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
+config.set_quoted('RL_APP_ID', app_id)
+config.set_quoted('RL_DATA_DIR', get_option('prefix') / get_option('datadir'))
+config.set_quoted('RL_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('RL_VERSION', meson.project_version())
+config.set10('RL_HAVE_GUI', adw_dep.found())
+configure_file(output: 'config.h', configuration: config)
+
+subdir('data')
 subdir('src')
+
+rankline = executable(
+  'rankline',
+  'src/main.c',
+  dependencies: adw_dep.found() ? app_dep : core_dep,
+  install: true,
+)
+
 subdir('tests')

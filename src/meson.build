@@ -1,11 +1,95 @@
 core_sources = files(
+  'analysis/rl-filter-description.c',
+  'analysis/rl-filter.c',
+  'analysis/rl-stats.c',
   'base/rl-error.c',
+  'base/rl-parallel.c',
+  'base/rl-paths.c',
   'base/rl-text.c',
   'base/rl-time.c',
+  'cli/rl-cli.c',
+  'cli/rl-dump.c',
+  'cli/rl-export.c',
+  'cli/rl-info.c',
+  'cli/rl-json.c',
+  'cli/rl-open.c',
+  'cli/rl-stats-command.c',
+  'cli/rl-table.c',
+  'formats/clog/rl-clog-blocks.c',
+  'formats/clog/rl-clog-cargo.c',
+  'formats/clog/rl-clog-events.c',
+  'formats/clog/rl-clog-known.c',
+  'formats/clog/rl-clog1.c',
+  'formats/clog/rl-clog2-layout.c',
+  'formats/clog/rl-clog2-records.c',
+  'formats/clog/rl-clog2.c',
+  'formats/rl-load.c',
+  'formats/rl-matcher.c',
+  'formats/rl-output.c',
+  'formats/rl-source.c',
+  'model/rl-arrows.c',
+  'model/rl-attributes.c',
+  'model/rl-builder.c',
+  'model/rl-category.c',
+  'model/rl-cursor.c',
+  'model/rl-datatype.c',
+  'model/rl-lane-draft.c',
+  'model/rl-lane.c',
+  'model/rl-run.c',
+  'model/rl-value.c',
+  'render/rl-arrow-layer.c',
+  'render/rl-cells.c',
+  'render/rl-figure-legend.c',
+  'render/rl-figure.c',
+  'render/rl-frame.c',
+  'render/rl-layout.c',
+  'render/rl-marks.c',
+  'render/rl-note-layer.c',
+  'render/rl-paint.c',
+  'render/rl-pick.c',
+  'render/rl-ruler.c',
+  'render/rl-scene.c',
+  'render/rl-states.c',
+  'render/rl-svg.c',
+  'view/rl-item.c',
+  'view/rl-legend.c',
+  'view/rl-note.c',
+  'view/rl-palette.c',
+  'view/rl-request.c',
+  'view/rl-tracks.c',
+  'view/rl-view-state.c',
+  'view/rl-view.c',
 )
 core_deps = [m_dep, gio_dep, pango_dep, yajl_dep]
+includes = include_directories('.', '..')
 core_dep = declare_dependency(
-  link_with: static_library('rankline-core', core_sources, dependencies: core_deps),
-  include_directories: '.',
+  link_with: static_library(
+    'rankline-core',
+    core_sources,
+    include_directories: includes,
+    dependencies: core_deps,
+  ),
+  include_directories: includes,
   dependencies: core_deps,
 )
+
+if adw_dep.found()
+  app_sources = files(
+    'app/rl-filter-pane.c',
+  )
+  resources = import('gnome').compile_resources(
+    'rl-resources',
+    '../ui/rankline.gresource.xml',
+    source_dir: '../ui',
+  )
+  # Whole, because nothing refers to the resources by name.
+  app_dep = declare_dependency(
+    link_whole: static_library(
+      'rankline-app',
+      app_sources,
+      resources,
+      dependencies: [core_dep, adw_dep],
+    ),
+    dependencies: [core_dep, adw_dep],
+  )
+endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 #include <stdint.h>
 
 /* Every time in a run lies within this of zero (73 years), so differences cannot overflow. */
@@ -37,4 +38,15 @@ char *rl_time_dup_moment(int64_t time_ns, int64_t step_ns);
 static inline int64_t rl_time_add(int64_t a_ns, int64_t b_ns) {
     int64_t sum_ns;
     return __builtin_add_overflow(a_ns, b_ns, &sum_ns) ? INT64_MAX : sum_ns;
+}
+
+/* Rounds a time from a file to nanoseconds. FALSE if it is not finite or is past the limit. */
+static inline gboolean rl_time_from_seconds(double seconds, int64_t *time_ns) {
+    if (!(fabs(seconds) < (double)RL_TIME_LIMIT_NS / 1e9 - 1))
+        return FALSE;
+    /* The whole seconds are split off because a date in nanoseconds does not fit a double. */
+    const int64_t whole = (int64_t)seconds;
+    *time_ns =
+        whole * 1000000000 + (int64_t)((seconds - (double)whole) * 1e9 + copysign(0.5, seconds));
+    return TRUE;
 }

@@ -1,0 +1,8 @@
+#pragma once
+
+/* Where our own files are: in the build folder for a program that runs from there, otherwise where
+ * they were installed. */
+char *rl_paths_dup_locale_folder(void);
+
+/* The two sample runs, ended by NULL. */
+char **rl_paths_dup_samples(void);

@@ -1,0 +1,22 @@
+/* JSON output over yajl's generator. A key is NULL inside an array and at the top. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+typedef struct yajl_gen_t RlJson;
+
+/* Writes to standard output. */
+RlJson *rl_json_new(void);
+void rl_json_free(RlJson *json);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlJson, rl_json_free)
+
+void rl_json_open_object(RlJson *json, const char *key);
+void rl_json_close_object(RlJson *json);
+void rl_json_open_array(RlJson *json, const char *key);
+void rl_json_close_array(RlJson *json);
+
+/* Bytes that are not UTF-8 become U+FFFD. NULL gives null. */
+void rl_json_add_text(RlJson *json, const char *key, const char *text);
+void rl_json_add_int(RlJson *json, const char *key, int64_t value);
+void rl_json_add_seconds(RlJson *json, const char *key, int64_t time_ns);

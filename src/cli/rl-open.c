@@ -1,0 +1,55 @@
+#include "cli/rl-open.h"
+
+#include "base/rl-error.h"
+#include "base/rl-paths.h"
+#include "config.h"
+#include "formats/rl-load.h"
+
+#include <glib/gi18n.h>
+
+static const RlCommand command = {
+    NULL, "[RUN [RUN]]", N_("Show one run of a parallel program on a timeline, or compare two"),
+    0,    RL_MAX_RUNS,   RL_CLI_SELECTION,
+    NULL};
+
+static char *dup_command_list(const RlCommand *const *commands) {
+    GString *list = g_string_new(_("Commands, each with its own --help:"));
+    for (; *commands; commands++)
+        g_string_append_printf(list, "\n  rankline %-8s  %s", (*commands)->name,
+                               _((*commands)->summary));
+    return g_string_free(g_string_append_c(list, '\n'), FALSE);
+}
+
+RlExit rl_open_run(GStrv argv, const RlCommand *const *commands, RlWindowFunc show_window,
+                   GError **error) {
+    gboolean wants_sample = FALSE, wants_version = FALSE;
+    g_auto(GStrv) note_specs = NULL;
+    const GOptionEntry options[] = {
+        {"sample", 0, 0, G_OPTION_ARG_NONE, &wants_sample, N_("Open the two sample runs"), NULL},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_("Print the version"), NULL},
+        RL_CLI_NOTE_OPTION(&note_specs),
+        G_OPTION_ENTRY_NULL};
+    g_autofree char *list = dup_command_list(commands);
+    g_auto(RlCliArgs) args = {0};
+    if (!rl_cli_parse(&command, options, list, argv, &args, error))
+        return RL_EXIT_ERROR;
+    if (wants_version) {
+        g_print("rankline %s\n", RL_VERSION);
+        return RL_EXIT_OK;
+    }
+    g_autoptr(GArray) notes = rl_cli_parse_notes(note_specs, error);
+    if (!notes)
+        return RL_EXIT_ERROR;
+    RlRequest request = {{NULL}, args.selection.filter, args.selection.range, notes};
+    g_auto(GStrv) samples = wants_sample && args.n_operands == 0 ? rl_paths_dup_samples() : NULL;
+    GStrv paths = samples ? samples : args.operands;
+    for (size_t i = 0; paths && paths[i]; i++) {
+        if (!rl_run_probe(paths[i], error))
+            return RL_EXIT_ERROR;
+        request.paths[i] = paths[i];
+    }
+    if (!show_window)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
+                            _("this build has no window; “rankline --help” lists the commands"));
+    return show_window && show_window(&request, error) ? RL_EXIT_OK : RL_EXIT_ERROR;
+}

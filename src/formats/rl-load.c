@@ -1,0 +1,92 @@
+#include "formats/rl-load.h"
+
+#include "base/rl-error.h"
+#include "formats/rl-format.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* CLOG 1 has no signature, so it is tried last. */
+static const RlFormat *const formats[] = {&rl_format_clog2, &rl_format_clog1};
+
+static const RlFormat *recognize(const RlSource *source) {
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->recognize(source))
+            return formats[i];
+    return NULL;
+}
+
+static const char *explain_unknown(const RlSource *source) {
+    const char *head = (const char *)source->head;
+    if (source->size == 0)
+        return _("the file is empty");
+    if (g_str_has_prefix(head + 2, "SLOG 2."))
+        return _("is a SLOG2 file, Jumpshot’s converted form; open the .clog2 file that it was "
+                 "made from");
+    if (g_str_has_prefix(head, "\x1f\x8b"))
+        return _("is compressed with gzip; unpack it first");
+    if (strlen(head) == source->n_head)
+        return _("is a text file, not a trace");
+    return _("is not a trace in any format that Rankline reads");
+}
+
+static const RlFormat *identify_file(const RlSource *source, GError **error) {
+    const RlFormat *format = recognize(source);
+    if (!format)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT, explain_unknown(source));
+    return format;
+}
+
+/* Gives the folder's traces in `paths`. */
+static const RlFormat *identify_folder(const char *folder, GPtrArray *paths, GError **error) {
+    g_autoptr(GPtrArray) entries = rl_source_list_folder(folder, error);
+    if (!entries)
+        return NULL;
+    const RlFormat *chosen = NULL;
+    gboolean has_whole_traces = FALSE;
+    for (guint i = 0; i < entries->len; i++) {
+        g_autoptr(RlSource) source = rl_source_open(entries->pdata[i], NULL);
+        const RlFormat *format = source ? recognize(source) : NULL;
+        has_whole_traces |= format && !format->read_files;
+        if (format && format->read_files && (!chosen || chosen == format)) {
+            chosen = format;
+            g_ptr_array_add(paths, g_strdup(source->path));
+        }
+    }
+    if (!chosen)
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_FORMAT,
+            has_whole_traces
+                ? _("the folder holds whole traces, not per-rank files; open one of them")
+                : _("the folder holds no trace"));
+    return chosen;
+}
+
+/* With a NULL run, stops once the format is known. */
+static gboolean load(const char *path, RlRun **run, RlJob *job, GError **error) {
+    const RlFormat *format = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+        format = identify_folder(path, paths, error);
+        if (format && run)
+            *run = format->read_files(paths, job, error);
+    } else {
+        g_autoptr(RlSource) source = rl_source_open(path, error);
+        format = source ? identify_file(source, error) : NULL;
+        if (format && run)
+            *run = format->read_file(source, job, error);
+    }
+    if (format && (!run || *run))
+        return TRUE;
+    rl_error_prefix_path(error, path);
+    return FALSE;
+}
+
+RlRun *rl_run_load(const char *path, RlJob *job, GError **error) {
+    RlRun *run = NULL;
+    if (load(path, &run, job, error))
+        run->path = g_strdup(path);
+    return run;
+}
+
+gboolean rl_run_probe(const char *path, GError **error) { return load(path, NULL, NULL, error); }

@@ -1,0 +1,47 @@
+/* Pairs begins with ends and sends with receives, in constant time per record, and hands the
+ * results to a builder. Records of one lane come in the order they were logged. Whatever finds no
+ * partner becomes a leftover. */
+#pragma once
+
+#include "model/rl-builder.h"
+
+typedef struct RlMatcher RlMatcher;
+
+/* A begin or an end. An end closes the lane's latest open begin with its key. */
+typedef struct {
+    int64_t time_ns;
+    uint32_t lane;
+    uint32_t key;
+    uint32_t category;
+    uint32_t text; /* From rl_builder_add_text(). */
+    int32_t comm;  /* Of a begin, kept if the call is a collective; negative if unknown. */
+} RlMark;
+
+/* The n-th send on a channel meets its n-th receive. A format numbers the ends as it likes. */
+typedef struct {
+    int32_t send_comm;
+    int32_t send_rank;
+    int32_t recv_comm;
+    int32_t recv_rank;
+    int32_t tag;
+} RlChannel;
+
+typedef struct {
+    int64_t time_ns;
+    int64_t bytes;
+    uint32_t lane;
+    int32_t peer_rank; /* In the world; shown if the message stays alone. */
+    RlChannel channel;
+    gboolean is_send;
+} RlMessage;
+
+RlMatcher *rl_matcher_new(RlBuilder *builder);
+void rl_matcher_free(RlMatcher *matcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMatcher, rl_matcher_free)
+
+void rl_matcher_begin(RlMatcher *matcher, const RlMark *mark);
+void rl_matcher_end(RlMatcher *matcher, const RlMark *mark);
+void rl_matcher_message(RlMatcher *matcher, const RlMessage *message);
+
+/* Turns everything still waiting into leftovers. */
+void rl_matcher_finish(RlMatcher *matcher);

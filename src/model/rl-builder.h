@@ -1,0 +1,62 @@
+/* Collects whole drawables in any order and makes an indexed run of them. For one thread.
+ *
+ * Lanes and categories are named by handles that hold until the run is finished. Every time must
+ * lie within RL_TIME_LIMIT_NS of zero. */
+#pragma once
+
+#include "base/rl-job.h"
+#include "model/rl-run.h"
+
+enum { RL_MAX_LANES = 2000000, RL_MAX_CATEGORIES = 2000000 };
+
+typedef struct RlBuilder RlBuilder;
+
+/* What few states have. The texts come from rl_builder_add_text(). */
+typedef struct {
+    uint32_t begin_text;
+    uint32_t end_text;
+    gboolean is_collective;
+    int32_t comm;
+    int32_t root;
+} RlStateExtra;
+
+RlBuilder *rl_builder_new(void);
+void rl_builder_free(RlBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBuilder, rl_builder_free)
+
+/* Both make what is not there yet. Past a limit they still return a usable handle, and
+ * rl_builder_check() fails from then on. */
+uint32_t rl_builder_lane(RlBuilder *builder, int32_t rank, int32_t thread);
+uint32_t rl_builder_category(RlBuilder *builder, const char *name);
+
+/* Readers call this now and then, so that input past a limit is refused early. */
+gboolean rl_builder_check(const RlBuilder *builder, GError **error);
+
+void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color);
+void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label);
+RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category);
+RlAttributes *rl_builder_get_attributes(RlBuilder *builder);
+
+/* Stores cargo with a lane. NULL and "" give 0, which is no text. */
+uint32_t rl_builder_add_text(RlBuilder *builder, uint32_t lane, const char *text);
+
+/* Takes the lane's next place in the order of beginning. Of two states with equal times, the later
+ * one is the inner. A place may stay unused. */
+uint32_t rl_builder_next_order(RlBuilder *builder, uint32_t lane);
+
+/* begin_ns is at most end_ns; extra may be NULL. */
+void rl_builder_add_state(RlBuilder *builder, uint32_t lane, uint32_t order, uint32_t category,
+                          int64_t begin_ns, int64_t end_ns, const RlStateExtra *extra);
+void rl_builder_add_event(RlBuilder *builder, uint32_t lane, RlEvent event);
+void rl_builder_add_leftover(RlBuilder *builder, uint32_t lane, const RlLeftover *leftover);
+void rl_builder_add_arrow(RlBuilder *builder, const RlArrow *arrow);
+
+/* One line. After the first few, warnings are only counted. */
+void rl_builder_warn(RlBuilder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Says that the program died or the file breaks off. */
+void rl_builder_set_cut(RlBuilder *builder);
+
+/* Numbers the lanes and indexes them, reporting from the job's present share up to the whole.
+ * Afterwards the builder can only be freed. */
+RlRun *rl_builder_finish(RlBuilder *builder, RlJob *job, GError **error);

@@ -1,0 +1,33 @@
+/* A category is every state and instant of one name. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+#define RL_NO_CATEGORY UINT32_MAX
+
+typedef enum {
+    RL_FAMILY_USER,
+    RL_FAMILY_SEND,
+    RL_FAMILY_RECEIVE,
+    RL_FAMILY_WAIT,
+    RL_FAMILY_COLLECTIVE,
+    RL_FAMILY_IO,
+    RL_FAMILY_ONE_SIDED,
+    RL_FAMILY_BOOKKEEPING, /* The other MPI calls, and the tracer's own states. */
+    RL_N_FAMILIES,
+} RlFamily;
+
+typedef struct {
+    const char *name; /* Any bytes. */
+    uint32_t color;   /* The file's own, as 0xffRRGGBB, or 0. */
+    RlFamily family;
+} RlCategory;
+
+RlFamily rl_family_from_name(const char *name);
+
+/* Translated. */
+const char *rl_family_get_title(RlFamily family);
+
+/* The name in lower case without its "MPI_", or NULL if it names no MPI call. */
+char *rl_category_dup_call(const char *name);

@@ -1,0 +1,83 @@
+#include "model/rl-lane.h"
+
+#include "base/rl-column.h"
+
+size_t rl_lane_edges_before(const RlLane *lane, int64_t time_ns) {
+    return rl_times_before(lane->time_ns, lane->n_edges, sizeof(int64_t), time_ns);
+}
+
+size_t rl_lane_events_before(const RlLane *lane, int64_t time_ns) {
+    return rl_times_before(lane->events, lane->n_events, sizeof(RlEvent), time_ns);
+}
+
+size_t rl_lane_leftovers_before(const RlLane *lane, int64_t time_ns) {
+    return rl_times_before(lane->leftovers, lane->n_leftovers, sizeof(RlLeftover), time_ns);
+}
+
+size_t rl_lane_checkpoints_within(const RlLane *lane, size_t n_edges) {
+    size_t low = 0, high = lane->n_checkpoints;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (lane->checkpoints[middle].edge <= n_edges)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static gint compare_edges(gconstpointer a, gconstpointer b) {
+    return RL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* Finds a record that starts with its edge. */
+static gconstpointer find_edge(uint32_t edge, gconstpointer records, size_t n, size_t size) {
+    return n > 0 ? bsearch(&edge, records, n, size, compare_edges) : NULL;
+}
+
+/* A long state is open in a run of checkpoints, so its end lies just past the last of them. */
+static size_t find_end(const RlLane *lane, uint32_t begin_edge) {
+    size_t edge = (size_t)begin_edge + 1;
+    size_t low = rl_lane_checkpoints_within(lane, begin_edge), high = lane->n_checkpoints;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const RlCheckpoint *point = &lane->checkpoints[middle];
+        if (point->n_open > 0 && find_edge(begin_edge, lane->open_edges + point->first_open,
+                                           point->n_open, sizeof(uint32_t))) {
+            edge = point->edge;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const uint32_t row = lane->row[begin_edge] & RL_MAX_ROWS;
+    while (edge < lane->n_edges && lane->row[edge] != row)
+        edge++;
+    return MIN(edge, lane->n_edges - 1);
+}
+
+RlState rl_lane_get_state(const RlLane *lane, uint32_t begin_edge) {
+    return rl_lane_join_edges(lane, begin_edge, (uint32_t)find_end(lane, begin_edge));
+}
+
+const char *rl_lane_get_text(const RlLane *lane, uint32_t text) {
+    return text > 0 && text <= lane->n_text_bytes ? lane->texts + text - 1 : NULL;
+}
+
+const char *rl_lane_get_cargo(const RlLane *lane, uint32_t edge) {
+    const RlCargo *cargo = find_edge(edge, lane->cargo, lane->n_cargo, sizeof(RlCargo));
+    return cargo ? rl_lane_get_text(lane, cargo->text) : NULL;
+}
+
+const RlCollective *rl_lane_get_collective(const RlLane *lane, uint32_t begin_edge) {
+    return find_edge(begin_edge, lane->collectives, lane->n_collectives, sizeof(RlCollective));
+}
+
+void rl_lane_free_columns(RlLane *lane) {
+    gconstpointer const columns[] = {lane->time_ns,    lane->top,         lane->row,
+                                     lane->categories, lane->checkpoints, lane->sums,
+                                     lane->open_edges, lane->events,      lane->leftovers,
+                                     lane->cargo,      lane->collectives, lane->texts};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        g_free((gpointer)columns[i]);
+}

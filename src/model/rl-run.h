@@ -1,0 +1,65 @@
+/* One execution of a program. A run never changes once built, so threads read it without locks. */
+#pragma once
+
+#include "model/rl-arrows.h"
+#include "model/rl-attributes.h"
+#include "model/rl-lane.h"
+
+#include <glib-object.h>
+
+#define RL_NO_LANE UINT32_MAX
+
+typedef struct {
+    char *path;         /* As it was opened; NULL for a run built in memory. */
+    const char *format; /* Static. */
+    RlRange span;       /* Of all drawables. */
+    gboolean is_cut;    /* The program died or the file breaks off: open states were in progress. */
+
+    RlLane *lanes; /* By rank, then thread. */
+    size_t n_lanes;
+    RlCategory *categories;
+    size_t n_categories;
+    RlArrowBin *arrow_bins; /* Rarest first. */
+    size_t n_arrow_bins;
+    RlAttributes *attributes;
+    GPtrArray *warnings; /* One line each. */
+
+    size_t n_ranks, n_states, n_events, n_arrows, n_leftovers;
+    gboolean has_threads; /* Some lane's thread is not 0. */
+
+    GStringChunk *names;
+    GPtrArray *storage; /* GBytes that hold the columns; NULL if each is its own allocation. */
+} RlRun;
+
+#define RL_TYPE_RUN (rl_run_get_type())
+GType rl_run_get_type(void);
+
+/* An empty run, for the builder and for readers of stored runs. */
+RlRun *rl_run_new(void);
+RlRun *rl_run_ref(RlRun *run);
+void rl_run_unref(RlRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRun, rl_run_unref)
+
+/* Fills in the counts, once the lanes and the bins are in place. */
+void rl_run_count(RlRun *run);
+
+/* RL_NO_LANE and RL_NO_CATEGORY where there is none. */
+uint32_t rl_run_find_lane(const RlRun *run, int32_t rank, int32_t thread);
+uint32_t rl_run_find_category(const RlRun *run, const char *name);
+
+/* Safe for any number, as read from an instant or a leftover. */
+const RlCategory *rl_run_get_category(const RlRun *run, uint32_t category);
+
+static inline gboolean rl_run_has_arrow_lanes(const RlRun *run, const RlArrow *arrow) {
+    return arrow->send_lane < run->n_lanes && arrow->recv_lane < run->n_lanes;
+}
+
+static inline int64_t rl_run_get_duration(const RlRun *run) {
+    return run->span.to_ns - run->span.from_ns;
+}
+
+/* For people: the file's name, with as many folders as it takes to differ from another run's. */
+char *rl_run_dup_name(const RlRun *run, const RlRun *other);
+
+/* For people: "rank 5" or "rank 5, thread 1". */
+char *rl_run_dup_lane_name(const RlRun *run, uint32_t lane);

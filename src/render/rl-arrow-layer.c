@@ -1,0 +1,196 @@
+#include "render/rl-arrow-layer.h"
+
+enum {
+    ALWAYS_DRAWN = 120,
+    MAX_SINGLES = 400,
+    MAX_DRAWN = 4000,
+    RARE_CLASS = 16, /* An even sample would drop a run's few very long arrows. */
+};
+static const double max_ink = 0.05; /* The share of a panel's pixels that lines may touch. */
+
+/* Cuts a line to a rectangle along one axis, narrowing the share of it that is kept. */
+static void clip_axis(double from, double to, double low, double high, double *first,
+                      double *last) {
+    if (from == to) {
+        *last = from < low || from > high ? -1 : *last;
+        return;
+    }
+    const double a = (low - from) / (to - from), b = (high - from) / (to - from);
+    *first = MAX(*first, MIN(a, b));
+    *last = MIN(*last, MAX(a, b));
+}
+
+static RlPoint along(RlPoint from, RlPoint to, double share) {
+    return (RlPoint){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
+gboolean rl_arrow_layer_place(const RlLayout *layout, const RlPanelLayout *panel, guint run,
+                              const RlArrow *arrow, RlPlacedArrow *placed) {
+    if (!rl_run_has_arrow_lanes(layout->state->runs[run], arrow))
+        return FALSE;
+    const size_t sender = layout->state->tracks->by_lane[run][arrow->send_lane];
+    const size_t receiver = layout->state->tracks->by_lane[run][arrow->recv_lane];
+    const gboolean has_sender = sender - panel->panel.first_track < panel->panel.n_tracks;
+    const gboolean has_receiver = receiver - panel->panel.first_track < panel->panel.n_tracks;
+    if (!has_sender && !has_receiver)
+        return FALSE;
+    RlPoint from = {rl_layout_get_run_x(layout, run, arrow->send_ns),
+                    rl_layout_get_y(panel, has_sender ? sender : receiver) + panel->pitch / 2};
+    RlPoint to = {rl_layout_get_run_x(layout, run, arrow->recv_ns),
+                  rl_layout_get_y(panel, has_receiver ? receiver : sender) + panel->pitch / 2};
+    const double stub = CLAMP(panel->pitch * 0.42, 3, 22),
+                 stub_y = arrow->recv_lane > arrow->send_lane ? stub : -stub;
+    const double stub_x = CLAMP(to.x - from.x, -stub / 2, stub / 2);
+    if (!has_receiver)
+        to = (RlPoint){from.x + stub_x, from.y + stub_y};
+    else if (!has_sender)
+        from = (RlPoint){to.x - stub_x, to.y - stub_y};
+
+    double first = 0, last = 1;
+    clip_axis(from.x, to.x, panel->lanes.x, panel->lanes.x + panel->lanes.width, &first, &last);
+    clip_axis(from.y, to.y, panel->lanes.y, panel->lanes.y + panel->lanes.height, &first, &last);
+    *placed = (RlPlacedArrow){*arrow,
+                              run,
+                              along(from, to, first),
+                              along(from, to, last),
+                              last == 1,
+                              !has_sender || !has_receiver};
+    return first <= last;
+}
+
+static double get_length(const RlPlacedArrow *placed) {
+    return hypot(placed->to.x - placed->from.x, placed->to.y - placed->from.y);
+}
+
+void rl_arrow_layer_add(RlScene *scene, const RlPlacedArrow *placed, double width, RlColor color) {
+    const double length = get_length(placed),
+                 head = CLAMP(length / 2, 3, 0.42 * scene->font_size + 1.5 * width);
+    const RlPoint unit = length > 0 ? (RlPoint){(placed->to.x - placed->from.x) / length,
+                                                (placed->to.y - placed->from.y) / length}
+                                    : (RlPoint){1, 0};
+    const RlPoint neck = {placed->to.x - unit.x * head, placed->to.y - unit.y * head};
+    if (!placed->has_head || length > head)
+        rl_scene_add_line(scene, placed->from, placed->has_head ? neck : placed->to, width, color)
+            ->is_dashed = placed->is_stub;
+    if (placed->has_head)
+        rl_scene_add_triangle(
+            scene, placed->to,
+            (RlPoint){neck.x - unit.y * head * 0.38, neck.y + unit.x * head * 0.38},
+            (RlPoint){neck.x + unit.y * head * 0.38, neck.y - unit.x * head * 0.38}, color);
+}
+
+/* Lines go through a mask, so that where they cross or bunch they get no darker. */
+static void paint_line(const RlRaster *raster, uint8_t *mask, const RlPlacedArrow *placed,
+                       RlColor color, double alpha) {
+    const double x = (placed->from.x - raster->rect.x) * raster->scale,
+                 dx = (placed->to.x - placed->from.x) * raster->scale;
+    const double y = (placed->from.y - raster->rect.y) * raster->scale,
+                 dy = (placed->to.y - placed->from.y) * raster->scale;
+    const gboolean is_steep = fabs(dy) > fabs(dx);
+    const int n_steps = (int)MAX(fabs(dx), fabs(dy)) + 1,
+              thickness = MAX((int)(raster->scale * 0.7), 1);
+    for (int step = 0; step <= n_steps; step++)
+        for (int across = 0; across < thickness; across++) {
+            const int column = (int)(x + dx * step / n_steps) + (is_steep ? across : 0);
+            const int row = (int)(y + dy * step / n_steps) + (is_steep ? 0 : across);
+            if (column < 0 || column >= raster->width || row < 0 || row >= raster->height)
+                continue;
+            const size_t at = (size_t)row * raster->stride + (size_t)column;
+            if (!(mask[at / 8] >> at % 8 & 1))
+                raster->pixels[at] =
+                    rl_color_mix(raster->pixels[at], color, (uint32_t)(alpha * 256));
+            mask[at / 8] |= (uint8_t)(1 << at % 8);
+        }
+}
+
+typedef struct {
+    const RlLayout *layout;
+    const RlPanelLayout *panel;
+    guint run;
+    RlRange range;
+    GArray *placed;
+    double ink;
+} Sample;
+
+/* Gives up once the sample is hopelessly large. */
+static void add_bin(Sample *sample, const RlArrowBin *bin) {
+    size_t first, end;
+    rl_arrow_bin_find(bin, sample->range, &first, &end);
+    for (size_t i = first; i < end && sample->placed->len <= 4 * MAX_DRAWN; i++) {
+        RlPlacedArrow placed;
+        if (rl_arrow_touches(&bin->arrows[i], sample->range) &&
+            rl_arrow_layer_place(sample->layout, sample->panel, sample->run, &bin->arrows[i],
+                                 &placed)) {
+            g_array_append_val(sample->placed, placed);
+            sample->ink += get_length(&placed) + 4;
+        }
+    }
+}
+
+/* Takes in one rarity after another while the budget lasts, and returns the last. */
+static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rarity,
+                            size_t *n_whole) {
+    size_t class_sizes[RL_N_DURATION_CLASSES] = {0};
+    const RlArrowBin *const end = run->arrow_bins + run->n_arrow_bins;
+    for (const RlArrowBin *bin = run->arrow_bins; bin < end; bin++)
+        class_sizes[bin->duration_class] += bin->n_arrows;
+    for (const RlArrowBin *bin = run->arrow_bins; bin < end; bin++)
+        if (class_sizes[bin->duration_class] <= RARE_CLASS)
+            add_bin(sample, bin);
+    *n_whole = sample->placed->len;
+
+    const double area = sample->panel->lanes.width * sample->panel->lanes.height;
+    for (const RlArrowBin *bin = run->arrow_bins; bin < end;) {
+        const uint32_t rarity = bin->rarity;
+        const guint n_before = sample->placed->len;
+        for (; bin < end && bin->rarity == rarity; bin++)
+            if (class_sizes[bin->duration_class] > RARE_CLASS)
+                add_bin(sample, bin);
+        /* A level that was drawn stays until well over the budget; a new one must fit within it. */
+        const double slack = rarity >= last_rarity ? 1.6 : 1;
+        const double load =
+            MAX(sample->ink / (max_ink * area), (double)sample->placed->len / MAX_DRAWN);
+        if (load > slack && sample->placed->len > ALWAYS_DRAWN * slack) {
+            g_array_set_size(sample->placed, n_before);
+            return rarity + 1;
+        }
+    }
+    return 0;
+}
+
+void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                         const RlPanelLayout *panel, const RlRaster *raster, RlArrowTally *tally,
+                         GArray *singles) {
+    const RlViewState *state = layout->state;
+    const guint r = panel->panel.run;
+    const RlRun *run = state->runs[r];
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
+    Sample sample = {layout, panel, r, rl_view_state_to_run(state, r, state->range), placed, 0};
+    size_t n_whole;
+    tally->rarity = take_sample(&sample, run, tally->rarity, &n_whole);
+    tally->n_drawn = placed->len;
+    tally->n_in_view = n_whole + ((placed->len - n_whole) << tally->rarity);
+    tally->is_exact = tally->rarity == 0;
+    if (!tally->is_exact && panel->panel.n_tracks == run->n_lanes && state->lane_zoom == 1) {
+        tally->is_exact = TRUE;
+        tally->n_in_view = 0;
+        for (size_t i = 0; i < run->n_arrow_bins; i++)
+            tally->n_in_view += rl_arrow_bin_count(&run->arrow_bins[i], sample.range);
+    }
+
+    if (tally->rarity == 0 && placed->len <= MAX_SINGLES) {
+        const RlColor color =
+            rl_color_with_alpha(theme->arrow, 0.85 - 0.4 * placed->len / MAX_SINGLES);
+        rl_scene_begin_group(scene, "messages", &panel->lanes);
+        for (guint i = 0; i < placed->len; i++)
+            rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i),
+                               layout->is_figure ? 0.75 : 1, color);
+        rl_scene_end_group(scene);
+        g_array_append_vals(singles, placed->data, placed->len);
+        return;
+    }
+    g_autofree uint8_t *mask = g_new0(uint8_t, raster->stride * (size_t)raster->height / 8 + 1);
+    for (guint i = 0; i < placed->len; i++)
+        paint_line(raster, mask, &g_array_index(placed, RlPlacedArrow, i), theme->arrow,
+                   MAX(0.36 - 0.04 * tally->rarity, 0.18));
+}

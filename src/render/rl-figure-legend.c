@@ -1,0 +1,161 @@
+#include "render/rl-figure-legend.h"
+
+#include "base/rl-text.h"
+#include "view/rl-legend.h"
+
+#include <glib/gi18n.h>
+
+/* In font sizes. */
+static const double row_height = 1.4, key_width = 1.35, spacing = 1.1;
+static const double least_share = 0.0005; /* A smaller one gets no pixel. */
+
+typedef enum { KEY_STATE, KEY_ARROW, KEY_INSTANT, KEY_LEFTOVER, KEY_NONE } Key;
+
+typedef struct {
+    Key key;
+    RlColor color;
+    char *text;
+    double x, width;
+    guint row;
+} Entry;
+
+struct RlFigureLegend {
+    RlScene *scene;
+    double width;
+    GArray *entries;
+};
+
+static void clear_entry(gpointer entry) { g_free(((Entry *)entry)->text); }
+
+static const Entry *get_last(const RlFigureLegend *legend) {
+    return legend->entries->len > 0
+               ? &g_array_index(legend->entries, Entry, legend->entries->len - 1)
+               : NULL;
+}
+
+/* Returns the row that it lands on. */
+static guint append(RlFigureLegend *legend, Key key, RlColor color, const char *name) {
+    const double font = legend->scene->font_size, key_size = key == KEY_NONE ? 0 : key_width * font;
+    g_autofree char *text = rl_text_dup_short(name, 48);
+    Entry entry = {
+        key, color, rl_scene_dup_fitted(legend->scene, text, 0, legend->width - key_size), 0, 0, 0};
+    entry.width = key_size + rl_scene_measure(legend->scene, entry.text ? entry.text : "", 0);
+    const Entry *last = get_last(legend);
+    if (last) {
+        const double x = last->x + last->width + spacing * font;
+        entry.row = last->row + (x + entry.width > legend->width);
+        entry.x = entry.row == last->row ? x : 0;
+    }
+    g_array_append_val(legend->entries, entry);
+    return entry.row;
+}
+
+static guint append_symbols(RlFigureLegend *legend, const RlViewState *state) {
+    gboolean has_arrows = FALSE, has_instants = FALSE, has_leftovers = FALSE;
+    for (guint r = 0; r < state->n_runs; r++) {
+        const RlRun *run = state->runs[r];
+        const RlRange range = rl_view_state_to_run(state, r, state->range);
+        for (size_t i = 0; i < run->n_arrow_bins && !has_arrows; i++)
+            has_arrows = rl_arrow_bin_count(&run->arrow_bins[i], range) > 0;
+        for (size_t i = 0; i < run->n_lanes; i++) {
+            const RlLane *lane = &run->lanes[i];
+            if (state->tracks->by_lane[r][i] == RL_NO_TRACK)
+                continue;
+            has_instants |= rl_lane_events_before(lane, range.to_ns + 1) >
+                            rl_lane_events_before(lane, range.from_ns);
+            has_leftovers |= rl_lane_leftovers_before(lane, range.to_ns + 1) >
+                             rl_lane_leftovers_before(lane, range.from_ns);
+        }
+    }
+    if (has_arrows)
+        append(legend, KEY_ARROW, 0, _("message"));
+    if (has_instants)
+        append(legend, KEY_INSTANT, 0, _("instant"));
+    if (has_leftovers)
+        append(legend, KEY_LEFTOVER, 0, _("unmatched"));
+    return get_last(legend) ? get_last(legend)->row : 0;
+}
+
+RlFigureLegend *rl_figure_legend_new(RlScene *scene, const RlViewState *state, double width,
+                                     double max_height) {
+    RlFigureLegend *legend = g_new(RlFigureLegend, 1);
+    *legend = (RlFigureLegend){scene, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
+    g_array_set_clear_func(legend->entries, clear_entry);
+    const guint n_rows = (guint)CLAMP(max_height / (row_height * scene->font_size), 1, 4);
+    g_autoptr(GArray) states = rl_legend_compute(state);
+    guint n_seen = 0, n_listed = 0;
+    for (; n_seen < states->len; n_seen++) {
+        const RlLegendEntry *entry = &g_array_index(states, RlLegendEntry, n_seen);
+        /* Where the states are sparse, even the largest have tiny shares. */
+        const RlLegendEntry *largest = &g_array_index(states, RlLegendEntry, 0);
+        if (MAX(entry->shares[0], entry->shares[1]) <
+            least_share * MAX(largest->shares[0], largest->shares[1]))
+            break;
+        if (n_listed == n_seen && append(legend, KEY_STATE, entry->color, entry->name) < n_rows)
+            n_listed++;
+    }
+    /* States matter more than the symbols, which go first if room is short. */
+    g_array_set_size(legend->entries, n_listed);
+    if (n_listed == n_seen && append_symbols(legend, state) >= n_rows)
+        g_array_set_size(legend->entries, n_listed);
+    while (n_listed < n_seen) {
+        g_autofree char *more = g_strdup_printf(
+            ngettext("and %u more", "and %u more", n_seen - n_listed), n_seen - n_listed);
+        if (append(legend, KEY_NONE, 0, more) < n_rows || n_listed <= 1)
+            break;
+        g_array_set_size(legend->entries, --n_listed);
+    }
+    return legend;
+}
+
+void rl_figure_legend_free(RlFigureLegend *legend) {
+    g_array_unref(legend->entries);
+    g_free(legend);
+}
+
+double rl_figure_legend_get_height(const RlFigureLegend *legend) {
+    return get_last(legend)
+               ? ((get_last(legend)->row + 1) * row_height + 0.2) * legend->scene->font_size
+               : 0;
+}
+
+static void add_key(RlScene *scene, const RlTheme *theme, const Entry *entry, RlPoint at) {
+    const double size = rl_scene_snap(scene, 0.95 * scene->font_size), half = 0.3 * size;
+    const double middle = at.x + size / 2, point = entry->key == KEY_INSTANT ? half : -half;
+    if (entry->key == KEY_STATE)
+        rl_scene_add_rect(
+            scene,
+            (RlRect){rl_scene_snap(scene, at.x), rl_scene_snap(scene, at.y - size / 2), size, size},
+            entry->color);
+    else if (entry->key == KEY_ARROW)
+        rl_arrow_layer_add(
+            scene, &(RlPlacedArrow){.from = at, .to = {at.x + size, at.y}, .has_head = TRUE}, 0.75,
+            theme->arrow);
+    else if (entry->key != KEY_NONE)
+        rl_scene_add_triangle(scene, (RlPoint){middle, at.y + point},
+                              (RlPoint){middle - half * 1.2, at.y - point},
+                              (RlPoint){middle + half * 1.2, at.y - point},
+                              entry->key == KEY_INSTANT ? theme->ink : theme->leftover);
+}
+
+void rl_figure_legend_draw(const RlFigureLegend *legend, const RlTheme *theme, RlPoint corner) {
+    RlScene *scene = legend->scene;
+    const Entry *entries = (const Entry *)(gpointer)legend->entries->data;
+    rl_scene_begin_group(scene, "legend", NULL);
+    for (guint i = 0, last = 0; i < legend->entries->len; i++) {
+        while (last < i ||
+               (last + 1 < legend->entries->len && entries[last + 1].row == entries[i].row))
+            last++;
+        const RlPoint at = {
+            corner.x + entries[i].x + (legend->width - entries[last].x - entries[last].width) / 2,
+            corner.y + ((entries[i].row + 0.5) * row_height + 0.2) * scene->font_size};
+        add_key(scene, theme, &entries[i], at);
+        if (entries[i].text)
+            rl_scene_add_text(
+                scene,
+                (RlPoint){at.x + (entries[i].key == KEY_NONE ? 0 : key_width * scene->font_size),
+                          at.y},
+                entries[i].text, 0, theme->ink);
+    }
+    rl_scene_end_group(scene);
+}

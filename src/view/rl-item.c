@@ -1,0 +1,136 @@
+#include "view/rl-item.h"
+
+#include "base/rl-text.h"
+#include "model/rl-cursor.h"
+
+#include <glib/gi18n.h>
+
+enum { MAX_TITLE_CHARS = 300, MAX_PARENTS = 4 };
+
+RlRange rl_item_get_range(const RlItem *item, const RlRun *run) {
+    const RlLane *lane = &run->lanes[item->lane];
+    if (item->kind == RL_ITEM_ARROW)
+        return (RlRange){rl_arrow_get_earlier(&item->arrow), rl_arrow_get_later(&item->arrow)};
+    if (item->kind == RL_ITEM_STATE) {
+        const RlState state = rl_lane_get_state(lane, item->index);
+        return (RlRange){state.begin_ns, state.end_ns};
+    }
+    const int64_t time_ns = item->kind == RL_ITEM_EVENT ? lane->events[item->index].time_ns
+                                                        : lane->leftovers[item->index].time_ns;
+    return (RlRange){time_ns, time_ns};
+}
+
+uint32_t rl_item_get_category(const RlItem *item, const RlRun *run) {
+    const RlLane *lane = &run->lanes[item->lane];
+    const uint32_t category =
+        item->kind == RL_ITEM_STATE   ? rl_lane_join_edges(lane, item->index, item->index).category
+        : item->kind == RL_ITEM_EVENT ? lane->events[item->index].category
+        : item->kind == RL_ITEM_LEFTOVER ? lane->leftovers[item->index].category
+                                         : RL_NO_CATEGORY;
+    return category < run->n_categories ? category : RL_NO_CATEGORY;
+}
+
+char *rl_item_dup_title(const RlItem *item, const RlRun *run) {
+    if (item->kind == RL_ITEM_ARROW)
+        return g_strdup(item->arrow.flags & RL_ARROW_MESSAGE ? _("Message") : _("Flow"));
+    g_autofree char *name = rl_text_dup_short(
+        rl_run_get_category(run, rl_item_get_category(item, run))->name, MAX_TITLE_CHARS);
+    if (item->kind != RL_ITEM_LEFTOVER)
+        return g_steal_pointer(&name);
+    switch (run->lanes[item->lane].leftovers[item->index].kind) {
+    case RL_LEFTOVER_OPEN_STATE:
+        return g_strdup_printf(run->is_cut ? _("%s, still running where the log stops")
+                                           : _("%s, begun but never ended"),
+                               name);
+    case RL_LEFTOVER_STRAY_END:
+        return g_strdup_printf(_("%s, ended but never begun"), name);
+    case RL_LEFTOVER_LONE_SEND:
+        return g_strdup(_("Send with no receive"));
+    default:
+        return g_strdup(_("Receive with no send"));
+    }
+}
+
+/* Takes the value. */
+static void add_fact(GStrvBuilder *facts, const char *label, char *value) {
+    g_strv_builder_add_many(facts, label, value, NULL);
+    g_free(value);
+}
+
+static void add_time(GStrvBuilder *facts, const char *label, int64_t time_ns) {
+    add_fact(facts, label, rl_time_dup_moment(time_ns, 1));
+}
+
+static void add_cargo(GStrvBuilder *facts, const char *label, const char *cargo) {
+    if (cargo)
+        add_fact(facts, label, rl_text_dup_short(cargo, MAX_TITLE_CHARS));
+}
+
+static void add_envelope(GStrvBuilder *facts, int32_t tag, int64_t bytes) {
+    add_fact(facts, _("Tag"), g_strdup_printf("%d", tag));
+    add_fact(facts, _("Size"),
+             g_format_size_full((guint64)MAX(bytes, 0), G_FORMAT_SIZE_LONG_FORMAT));
+}
+
+static void add_state_facts(GStrvBuilder *facts, const RlRun *run, const RlLane *lane,
+                            uint32_t edge) {
+    const RlState state = rl_lane_get_state(lane, edge);
+    add_time(facts, _("Start"), state.begin_ns);
+    add_fact(facts, _("Duration"), rl_time_dup_duration(state.end_ns - state.begin_ns));
+    add_cargo(facts, _("Logged at start"), rl_lane_get_cargo(lane, state.begin_edge));
+    add_cargo(facts, _("Logged at end"), rl_lane_get_cargo(lane, state.end_edge));
+
+    g_auto(RlCursor) cursor = {0};
+    rl_cursor_seek(&cursor, lane, edge);
+    g_autoptr(GArray) parents = rl_cursor_dup_open_states(&cursor);
+    const guint first = parents->len - MIN(parents->len, MAX_PARENTS);
+    g_autoptr(GString) path = g_string_new(first > 0 ? "…" : "");
+    for (guint i = first; i < parents->len; i++) {
+        g_autofree char *name = rl_text_dup_short(
+            run->categories[g_array_index(parents, RlState, i).category].name, 40);
+        g_string_append_printf(path, "%s%s", path->len > 0 ? " › " : "", name);
+    }
+    if (parents->len > 0)
+        add_fact(facts, _("Inside"), g_strdup(path->str));
+}
+
+static void add_arrow_facts(GStrvBuilder *facts, const RlRun *run, const RlArrow *arrow) {
+    add_fact(facts, _("From"), rl_run_dup_lane_name(run, arrow->send_lane));
+    add_fact(facts, _("To"), rl_run_dup_lane_name(run, arrow->recv_lane));
+    add_time(facts, _("Sent"), arrow->send_ns);
+    add_time(facts, _("Received"), arrow->recv_ns);
+    add_fact(facts, arrow->recv_ns < arrow->send_ns ? _("Early by") : _("In flight"),
+             rl_time_dup_duration(rl_arrow_get_later(arrow) - rl_arrow_get_earlier(arrow)));
+    if (arrow->flags & RL_ARROW_MESSAGE)
+        add_envelope(facts, arrow->tag, arrow->bytes);
+}
+
+static void add_leftover_facts(GStrvBuilder *facts, const RlLane *lane,
+                               const RlLeftover *leftover) {
+    add_time(facts, _("Time"), leftover->time_ns);
+    add_cargo(facts, _("Logged"), rl_lane_get_text(lane, leftover->text));
+    if (leftover->category != RL_NO_CATEGORY)
+        return;
+    add_fact(facts, leftover->kind == RL_LEFTOVER_LONE_SEND ? _("To") : _("From"),
+             g_strdup_printf(_("rank %d"), leftover->peer_rank));
+    add_envelope(facts, leftover->tag, leftover->bytes);
+}
+
+GStrv rl_item_dup_facts(const RlItem *item, const RlRun *run) {
+    g_autoptr(GStrvBuilder) facts = g_strv_builder_new();
+    const RlLane *lane = &run->lanes[item->lane];
+    if (item->kind == RL_ITEM_ARROW) {
+        add_arrow_facts(facts, run, &item->arrow);
+        return g_strv_builder_end(facts);
+    }
+    add_fact(facts, _("Lane"), rl_run_dup_lane_name(run, item->lane));
+    if (item->kind == RL_ITEM_STATE) {
+        add_state_facts(facts, run, lane, item->index);
+    } else if (item->kind == RL_ITEM_LEFTOVER) {
+        add_leftover_facts(facts, lane, &lane->leftovers[item->index]);
+    } else {
+        add_time(facts, _("Time"), lane->events[item->index].time_ns);
+        add_cargo(facts, _("Logged"), rl_lane_get_text(lane, lane->events[item->index].text));
+    }
+    return g_strv_builder_end(facts);
+}

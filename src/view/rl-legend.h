@@ -1,0 +1,18 @@
+/* The states in view with their shares of it, for the legend pane and for figures. */
+#pragma once
+
+#include "view/rl-view-state.h"
+
+typedef struct {
+    const char *name; /* Borrowed from a run. */
+    RlColor color;
+    RlFamily family;
+    /* Exclusive time over the visible time of the run's shown lanes; negative if it has none. */
+    double shares[RL_MAX_RUNS];
+} RlLegendEntry;
+
+/* An array of RlLegendEntry, largest first. */
+GArray *rl_legend_compute(const RlViewState *state);
+
+/* "42 %", "0.3 %" or "< 0.1 %"; a dash for a negative share. */
+char *rl_legend_dup_share(double share);

@@ -1,0 +1,71 @@
+#include "view/rl-note.h"
+
+#include "base/rl-error.h"
+#include "base/rl-text.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+static void clear_note(gpointer note) { g_free(((RlNote *)note)->text); }
+
+GArray *rl_notes_new(void) {
+    GArray *notes = g_array_new(FALSE, TRUE, sizeof(RlNote));
+    g_array_set_clear_func(notes, clear_note);
+    return notes;
+}
+
+static gboolean parse_lane(const char *text, RlNote *note, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, ".", 2);
+    gint64 rank, thread = 0;
+    if (!parts[0] ||
+        !g_ascii_string_to_signed(g_strstrip(parts[0]), 10, 0, INT32_MAX, &rank, NULL) ||
+        (parts[1] &&
+         !g_ascii_string_to_signed(g_strstrip(parts[1]), 10, 0, INT32_MAX, &thread, NULL))) {
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_SYNTAX,
+            _("after “@”, type a rank such as 5, or a rank and thread such as 5.1"));
+        return FALSE;
+    }
+    note->kind = RL_NOTE_CALLOUT;
+    note->rank = (int32_t)rank;
+    note->thread = (int32_t)thread;
+    return TRUE;
+}
+
+static gboolean parse_place(char *place, RlNote *note, GError **error) {
+    char *lane = strchr(place, '@'), *end = strstr(place, "..");
+    if (lane && end) {
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
+                            _("a span crosses all lanes, so it takes no “@”"));
+        return FALSE;
+    }
+    if (lane || end)
+        *(lane ? lane : end) = '\0';
+    note->kind = end ? RL_NOTE_SPAN : RL_NOTE_LINE;
+    if (!rl_time_parse(place, &note->range.from_ns, error) ||
+        !rl_time_parse(end ? end + 2 : place, &note->range.to_ns, error))
+        return FALSE;
+    if (note->range.to_ns < note->range.from_ns) {
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX, _("the span ends before it starts"));
+        return FALSE;
+    }
+    return !lane || parse_lane(lane + 1, note, error);
+}
+
+gboolean rl_notes_parse(GArray *notes, const char *spec, GError **error) {
+    RlNote note = {.run = g_ascii_strncasecmp(spec, "b:", 2) == 0};
+    const char *rest = spec + (note.run == 1 || g_ascii_strncasecmp(spec, "a:", 2) == 0 ? 2 : 0);
+    const char *colon = strchr(rest, ':');
+    g_autofree char *place = colon ? g_strndup(rest, (gsize)(colon - rest)) : NULL;
+    if (!place)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
+                            _("type TIME:TEXT, TIME@RANK:TEXT or TIME..TIME:TEXT"));
+    if (!place || !parse_place(place, &note, error)) {
+        g_autofree char *shown = rl_text_dup_short(spec, 60);
+        g_prefix_error(error, _("note “%s”: "), shown);
+        return FALSE;
+    }
+    note.text = g_strstrip(g_strdup(colon + 1));
+    g_array_append_val(notes, note);
+    return TRUE;
+}

@@ -1,0 +1,129 @@
+#include "view/rl-palette.h"
+
+#include "base/rl-column.h"
+
+/* Neighbours differ in lightness as well as hue, since numbered names take them in turn. Each
+ * colour stands out from both the light and the dark ground. */
+static const RlColor user_colors[] = {
+    0xff4a86c0, 0xff8ccbb2, 0xff2f7f73, 0xffa3c4e6, 0xff5b6ba8, 0xffa9c97e,
+    0xff2b6a93, 0xff5fbfd0, 0xff5c9456, 0xff9aa3d9, 0xff5c7787, 0xff3fae8f,
+};
+
+enum { N_SHADES = 4 };
+static const RlColor family_colors[RL_N_FAMILIES][N_SHADES] = {
+    [RL_FAMILY_SEND] = {0xfff2cc55, 0xffe3cf7a, 0xffc9a227, 0xffd9b93c},
+    [RL_FAMILY_RECEIVE] = {0xffe69500, 0xfff3b567, 0xffc47d1a, 0xffe8a33d},
+    [RL_FAMILY_WAIT] = {0xffd5500f, 0xffb23a22, 0xffe8764a, 0xffee9878},
+    [RL_FAMILY_COLLECTIVE] = {0xffcc79a7, 0xff8e4585, 0xffe5aed0, 0xffb0568f},
+    [RL_FAMILY_IO] = {0xff96653f, 0xffb88a62, 0xff7d5536, 0xffcaa587},
+    [RL_FAMILY_ONE_SIDED] = {0xffb8455c, 0xffd9808c, 0xff963649, 0xffe6a3ab},
+    [RL_FAMILY_BOOKKEEPING] = {0xff9a9590, 0xff807b77, 0xffb3aea8, 0xff8d8883},
+};
+
+/* The calls that most often meet in one picture get their own shades. */
+static const struct {
+    const char *call;
+    uint8_t shade;
+} usual_shades[] = {
+    {"send", 0},      {"isend", 1},   {"sendrecv", 2}, {"recv", 0},    {"irecv", 1},
+    {"probe", 2},     {"waitall", 0}, {"wait", 1},     {"waitany", 2}, {"test", 3},
+    {"allreduce", 0}, {"barrier", 1}, {"bcast", 2},    {"gather", 3},  {"reduce", 3},
+};
+
+/* A number at the end of a name is added to the hash, so phase1 to phase8 never clash. */
+static uint32_t hash_name(const char *name) {
+    size_t length = strlen(name);
+    uint32_t number = 0;
+    for (uint32_t place = 1; length > 0 && place <= 100000 && g_ascii_isdigit(name[length - 1]);
+         place *= 10)
+        number += place * (uint32_t)(name[--length] - '0');
+    uint64_t hash = 0;
+    for (size_t i = 0; i < length; i++)
+        hash = rl_mix(hash + (uint8_t)name[i]);
+    return (uint32_t)(hash >> 40) + number;
+}
+
+static RlColor get_call_color(const RlCategory *category) {
+    g_autofree char *call = rl_category_dup_call(category->name);
+    for (size_t i = 0; call && i < G_N_ELEMENTS(usual_shades); i++)
+        if (g_str_equal(call, usual_shades[i].call))
+            return family_colors[category->family][usual_shades[i].shade];
+    return family_colors[category->family][hash_name(call ? call : category->name) % N_SHADES];
+}
+
+static gint compare_names(gconstpointer a, gconstpointer b) { return strcmp(a, b); }
+
+/* Maps the names of the program's own states to colours. While there are colours to spare, a name
+ * whose colour an earlier name has takes one that no name asks for. */
+static GHashTable *assign_user_colors(RlRun *const *runs, guint n_runs) {
+    enum { N = G_N_ELEMENTS(user_colors) };
+    GHashTable *colors = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean is_taken[N] = {0}, is_claimed[N] = {0};
+    for (guint r = 0; r < n_runs; r++) {
+        g_autofree gboolean *is_state = g_new0(gboolean, runs[r]->n_categories);
+        for (const RlLane *lane = runs[r]->lanes; lane < runs[r]->lanes + runs[r]->n_lanes; lane++)
+            for (size_t i = 0; i < lane->n_categories; i++)
+                is_state[lane->categories[i]] = TRUE;
+        for (size_t i = 0; i < runs[r]->n_categories; i++)
+            if (is_state[i] && runs[r]->categories[i].family == RL_FAMILY_USER) {
+                const uint32_t choice = hash_name(runs[r]->categories[i].name) % N;
+                g_hash_table_insert(colors, (gpointer)runs[r]->categories[i].name,
+                                    GUINT_TO_POINTER(user_colors[choice]));
+                is_taken[choice] = TRUE;
+            }
+    }
+    if (g_hash_table_size(colors) > N)
+        return colors;
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(colors), compare_names);
+    for (const GList *name = names; name; name = name->next) {
+        uint32_t choice = hash_name(name->data) % N;
+        if (is_claimed[choice])
+            while (is_taken[choice])
+                choice = (choice + 1) % N;
+        is_claimed[choice] = is_taken[choice] = TRUE;
+        g_hash_table_insert(colors, name->data, GUINT_TO_POINTER(user_colors[choice]));
+    }
+    return colors;
+}
+
+static uint8_t find_slot(RlPalette *palette, RlColor color) {
+    for (size_t slot = 1; slot < palette->n_slots; slot++)
+        if (palette->colors[slot] == color)
+            return (uint8_t)slot;
+    palette->colors[palette->n_slots] = color;
+    return (uint8_t)palette->n_slots++;
+}
+
+RlPalette *rl_palette_new(RlRun *const *runs, guint n_runs) {
+    RlPalette *palette = g_atomic_rc_box_new0(RlPalette);
+    palette->n_slots = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(user_colors); i++)
+        find_slot(palette, user_colors[i]);
+    for (size_t family = RL_FAMILY_USER + 1; family < RL_N_FAMILIES; family++)
+        for (size_t shade = 0; shade < N_SHADES; shade++)
+            find_slot(palette, family_colors[family][shade]);
+
+    g_autoptr(GHashTable) own = assign_user_colors(runs, n_runs);
+    for (guint r = 0; r < n_runs; r++) {
+        palette->slots[r] = g_new(uint8_t, runs[r]->n_categories);
+        for (size_t i = 0; i < runs[r]->n_categories; i++) {
+            const RlCategory *category = &runs[r]->categories[i];
+            RlColor color = category->family == RL_FAMILY_USER
+                                ? GPOINTER_TO_UINT(g_hash_table_lookup(own, category->name))
+                                : get_call_color(category);
+            if (color == 0)
+                color = user_colors[hash_name(category->name) % G_N_ELEMENTS(user_colors)];
+            palette->slots[r][i] = find_slot(palette, color);
+        }
+    }
+    return palette;
+}
+
+RlPalette *rl_palette_ref(RlPalette *palette) { return g_atomic_rc_box_acquire(palette); }
+
+static void clear_palette(gpointer data) {
+    for (size_t r = 0; r < RL_MAX_RUNS; r++)
+        g_free(((RlPalette *)data)->slots[r]);
+}
+
+void rl_palette_unref(RlPalette *palette) { g_atomic_rc_box_release_full(palette, clear_palette); }
