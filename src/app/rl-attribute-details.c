@@ -9,7 +9,7 @@
 
 #define NAME_CHARS 1000
 #define TEXT_BYTES 4000
-#define LIST_BYTES 240
+#define LIST_BYTES 100
 #define ELEMENT_BYTES 120
 #define ELEMENTS_PER_PAGE 100
 
@@ -84,6 +84,7 @@ static GtkWidget *new_layout(const RlDatatype *compound, const RlDatatype *other
 static void add_words(GtkGrid *grid, int column, int row, const GString *words, const char *style) {
     GtkLabel *label = add_cell(grid, column, row, NULL, style);
     rl_attribute_marks_show_bytes(label, words);
+    gtk_widget_add_css_class(GTK_WIDGET(label), "caption");
     gtk_label_set_selectable(label, TRUE);
     forbid_hyphens(label);
 }

@@ -28,6 +28,9 @@ static void on_entry_changed(RlAttributeOptions *self) {
     gtk_widget_set_visible(GTK_WIDGET(self->error_label), FALSE);
     read_tolerance(self, self->delta_entry, &self->tolerance.delta);
     read_tolerance(self, self->relative_entry, &self->tolerance.relative);
+    /* An open popover does not grow by itself to hold the message. */
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        gtk_popover_present(GTK_POPOVER(self));
     g_signal_emit(self, changed_signal, 0);
 }
 
