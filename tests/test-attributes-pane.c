@@ -62,7 +62,7 @@ static void test_pane(void) {
     gtk_editable_set_text(get_child(options, "ignore_entry"), "date, /hosts/*");
     await_list(pane, "No differences found", 3);
     gtk_editable_set_text(get_child(options, "relative_entry"), "-1");
-    g_assert_true(gtk_widget_get_visible(get_child(options, "error_label")));
+    g_assert_nonnull(strstr(gtk_label_get_text(get_child(options, "error_label")), "-1"));
     g_assert_finalize_object(pane);
 }
 

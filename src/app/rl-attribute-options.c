@@ -21,16 +21,13 @@ static void read_tolerance(RlAttributeOptions *self, GtkEditable *entry, double 
     }
     gtk_widget_add_css_class(GTK_WIDGET(entry), "error");
     gtk_label_set_text(self->error_label, error->message);
-    gtk_widget_set_visible(GTK_WIDGET(self->error_label), TRUE);
 }
 
 static void on_entry_changed(RlAttributeOptions *self) {
-    gtk_widget_set_visible(GTK_WIDGET(self->error_label), FALSE);
+    /* The label keeps its room, so the popover does not jump as one types. */
+    gtk_label_set_text(self->error_label, "");
     read_tolerance(self, self->delta_entry, &self->tolerance.delta);
     read_tolerance(self, self->relative_entry, &self->tolerance.relative);
-    /* An open popover does not grow by itself to hold the message. */
-    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
-        gtk_popover_present(GTK_POPOVER(self));
     g_signal_emit(self, changed_signal, 0);
 }
 
