@@ -1,4 +1,10 @@
 core_sources = files(
+  'analysis/rl-attribute-compare.c',
+  'analysis/rl-attribute-diff.c',
+  'analysis/rl-attribute-layout.c',
+  'analysis/rl-attribute-listing.c',
+  'analysis/rl-attribute-number.c',
+  'analysis/rl-attribute-spelling.c',
   'analysis/rl-filter-description.c',
   'analysis/rl-filter.c',
   'analysis/rl-stats.c',
@@ -75,6 +81,12 @@ core_dep = declare_dependency(
 
 if adw_dep.found()
   app_sources = files(
+    'app/rl-attribute-details.c',
+    'app/rl-attribute-list.c',
+    'app/rl-attribute-marks.c',
+    'app/rl-attribute-options.c',
+    'app/rl-attribute-row.c',
+    'app/rl-attributes-pane.c',
     'app/rl-filter-pane.c',
   )
   resources = import('gnome').compile_resources(
