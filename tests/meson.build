@@ -1,8 +1,14 @@
 test_env = environment(
-  {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_TEST_BUILDDIR': meson.current_build_dir()},
+  {
+    'G_TEST_SRCDIR': meson.current_source_dir(),
+    'G_TEST_BUILDDIR': meson.current_build_dir(),
+    'RANKLINE': rankline.full_path(),
+  },
 )
 
-foreach name : []
-  program = executable('test-' + name, 'test-' + name + '.c', dependencies: core_dep)
-  test(name, program, env: test_env, protocol: 'tap', timeout: 300)
-endforeach
+subdir('support')
+subdir('core')
+subdir('bench')
+if adw_dep.found()
+  subdir('app')
+endif

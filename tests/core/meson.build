@@ -1,0 +1,4 @@
+foreach name : ['attribute-diff', 'filter', 'text', 'time']
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
+  test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: rankline)
+endforeach

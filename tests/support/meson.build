@@ -1,0 +1,1 @@
+support_dep = core_dep
