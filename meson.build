@@ -58,6 +58,7 @@ config.set10('RL_HAVE_GUI', adw_dep.found())
 configure_file(output: 'config.h', configuration: config)
 
 subdir('data')
+subdir('po')
 subdir('src')
 
 rankline = executable(

@@ -81,13 +81,30 @@ core_dep = declare_dependency(
 
 if adw_dep.found()
   app_sources = files(
+    'app/rl-actions.c',
+    'app/rl-application.c',
     'app/rl-attribute-details.c',
     'app/rl-attribute-list.c',
     'app/rl-attribute-marks.c',
     'app/rl-attribute-options.c',
     'app/rl-attribute-row.c',
     'app/rl-attributes-pane.c',
+    'app/rl-facts.c',
     'app/rl-filter-pane.c',
+    'app/rl-legend-pane.c',
+    'app/rl-query.c',
+    'app/rl-renderer.c',
+    'app/rl-rows.c',
+    'app/rl-scrollbars.c',
+    'app/rl-swatch.c',
+    'app/rl-task-bar.c',
+    'app/rl-timeline-input.c',
+    'app/rl-timeline.c',
+    'app/rl-window-export.c',
+    'app/rl-window-files.c',
+    'app/rl-window-shortcuts.c',
+    'app/rl-window-view.c',
+    'app/rl-window.c',
   )
   resources = import('gnome').compile_resources(
     'rl-resources',

@@ -112,9 +112,14 @@ RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state) {
 
     const double margin = (figure->is_physical ? 0.4 : 1) * font;
     RlRect area = {margin, margin, figure->width - 2 * margin, figure->height - 2 * margin};
-    g_autofree char *names = rl_view_state_dup_title(state);
+    const size_t n_ranks = state->runs[0]->n_ranks;
+    g_autofree char *usual =
+        state->n_runs > 1
+            ? g_strdup(_("Two runs on one time scale"))
+            : g_strdup_printf(ngettext("Timeline of %zu rank", "Timeline of %zu ranks", n_ranks),
+                              n_ranks);
     const double title_height =
-        add_title(scene, &theme, figure->title ? figure->title : names, area);
+        add_title(scene, &theme, figure->title ? figure->title : usual, area);
     g_autoptr(RlFigureLegend) legend =
         rl_figure_legend_new(scene, state, area.width, area.height / 5);
     const double legend_height = rl_figure_legend_get_height(legend);

@@ -9,7 +9,7 @@ typedef struct {
     double dpi;
     gboolean is_physical; /* The size was given in mm or inches, so the text is 8 pt. */
     gboolean is_dark;
-    const char *title; /* NULL for the runs' names; empty for none. */
+    const char *title; /* NULL for a plain one; empty for none. */
 } RlFigure;
 
 /* Reads "1600x900", "89x60mm" or "3.5inx2.5in"; either text may be NULL for the default. */

@@ -126,11 +126,13 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     rl_scene_end_group(scene);
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     const guint first_outlier = frame->outliers->len;
-    rl_states_draw(scene, theme, layout, panel, &raster, frame->outliers);
+    g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
+    rl_states_draw(theme, layout, panel, &raster, wide, frame->outliers);
     rl_arrow_layer_draw(scene, theme, layout, panel, &raster, &frame->tallies[index],
                         frame->arrows);
     rl_marks_draw(theme, layout, panel, &raster);
     cairo_surface_mark_dirty(surface);
+    rl_states_add_names(scene, wide);
     add_lane_labels(scene, theme, frame, panel, first_outlier);
 }
 

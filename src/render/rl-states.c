@@ -192,34 +192,50 @@ static void draw_part(size_t part, gpointer data) {
         draw_band(job, cells, &job->bands[i]);
 }
 
-static void add_names(RlScene *scene, const Job *job, const BandResult *result,
-                      const RlPanelLayout *panel) {
+static void add_wide(const Job *job, const BandResult *result, const RlPanelLayout *panel,
+                     GArray *wide) {
     const RlViewState *state = job->layout->state;
     const double top = MAX(result->band.top, panel->lanes.y),
                  bottom = MIN(result->band.bottom, panel->lanes.y + panel->lanes.height);
-    if (bottom - top < 1.15 * scene->font_size)
-        return;
     for (size_t i = 0; i < result->wide.length; i++) {
         const RlSegment *segment = (const RlSegment *)result->wide.data + i;
         const double left =
             MAX(rl_layout_get_run_x(job->layout, job->run, segment->range.from_ns), panel->lanes.x);
         const double right = MIN(rl_layout_get_run_x(job->layout, job->run, segment->range.to_ns),
                                  panel->lanes.x + panel->lanes.width);
-        const double room = right - left - 0.6 * scene->font_size;
-        if (room < 1.5 * scene->font_size)
-            continue;
-        g_autofree char *name = rl_text_dup_short(
-            state->runs[job->run]->categories[segment->category].name, MAX_NAME_CHARS);
-        /* A stump of a name says less than the colour does. */
-        if (room < MIN(rl_scene_measure(scene, name, 0), 6 * scene->font_size))
-            continue;
-        g_autofree char *fitted = rl_scene_dup_fitted(scene, name, 0, room);
-        if (fitted)
-            rl_scene_add_text(scene, (RlPoint){(left + right) / 2, (top + bottom) / 2}, fitted,
-                              RL_TEXT_CENTER,
-                              rl_color_get_ink(rl_palette_get_color(state->palette, job->run,
-                                                                    segment->category)));
+        const RlWideState item = {
+            {left, top, right - left, bottom - top},
+            state->runs[job->run]->categories[segment->category].name,
+            rl_palette_get_color(state->palette, job->run, segment->category)};
+        g_array_append_val(wide, item);
     }
+}
+
+void rl_states_add_names(RlScene *scene, const GArray *wide) {
+    const double font = scene->font_size;
+    rl_scene_begin_group(scene, "state-names", NULL);
+    for (guint i = 0; i < wide->len; i++) {
+        const RlWideState *item = &g_array_index(wide, RlWideState, i);
+        const double room = item->rect.width - 0.8 * font;
+        if (room < font || item->rect.height < 1.15 * font)
+            continue;
+        g_autofree char *name = rl_text_dup_short(item->name, MAX_NAME_CHARS);
+        /* A stump of a name says less than the colour does. */
+        g_autofree char *fitted = room >= MIN(rl_scene_measure(scene, name, 0), 6 * font)
+                                      ? rl_scene_dup_fitted(scene, name, 0, room)
+                                      : NULL;
+        if (!fitted)
+            continue;
+        /* Arrows meet a lane at its middle, so in a tall one the name stands above that. */
+        const RlPoint at = {item->rect.x + item->rect.width / 2,
+                            item->rect.y +
+                                item->rect.height / (item->rect.height > 3 * font ? 4 : 2)};
+        const double width = rl_scene_measure(scene, fitted, 0) + 2;
+        rl_scene_add_rect(scene, (RlRect){at.x - width / 2, at.y - font / 2, width, font},
+                          item->color);
+        rl_scene_add_text(scene, at, fitted, RL_TEXT_CENTER, rl_color_get_ink(item->color));
+    }
+    rl_scene_end_group(scene);
 }
 
 static void add_outliers(const Job *job, GArray *outliers) {
@@ -232,8 +248,8 @@ static void add_outliers(const Job *job, GArray *outliers) {
             g_array_append_vals(outliers, &(uint32_t){(uint32_t)job->bands[i].odd_track}, 1);
 }
 
-void rl_states_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                    const RlPanelLayout *panel, const RlRaster *raster, GArray *outliers) {
+void rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
+                    const RlRaster *raster, GArray *wide, GArray *outliers) {
     const RlViewState *state = layout->state;
     const guint run = panel->panel.run;
     const RlGrid grid =
@@ -255,11 +271,9 @@ void rl_states_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout
     Job job = {theme, layout, raster, run, state->runs[run]->span, grid, columns, bands, n_bands};
     rl_parallel_for(MIN(n_bands, N_PARTS), draw_part, &job);
 
-    rl_scene_begin_group(scene, "state-names", NULL);
     for (size_t i = 0; i < n_bands; i++) {
-        add_names(scene, &job, &bands[i], panel);
+        add_wide(&job, &bands[i], panel, wide);
         g_free(bands[i].wide.data);
     }
-    rl_scene_end_group(scene);
     add_outliers(&job, outliers);
 }

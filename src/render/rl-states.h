@@ -5,7 +5,17 @@
 #include "render/rl-raster.h"
 #include "render/rl-theme.h"
 
-/* Fills the raster, and adds to the scene the names that fit inside their states. Appends to
- * `outliers`, as uint32_t, each track that is merged into a band of tracks unlike itself. */
-void rl_states_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                    const RlPanelLayout *panel, const RlRaster *raster, GArray *outliers);
+/* The visible part of a state that is wide enough to think of naming. */
+typedef struct {
+    RlRect rect;
+    const char *name;
+    RlColor color;
+} RlWideState;
+
+/* Fills the raster. Appends to `wide` each RlWideState, and to `outliers`, as uint32_t, each track
+ * that is merged into a band of tracks unlike itself. */
+void rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
+                    const RlRaster *raster, GArray *wide, GArray *outliers);
+
+/* Writes the names that fit. Each has its state's colour behind it, so no arrow strikes it out. */
+void rl_states_add_names(RlScene *scene, const GArray *wide);

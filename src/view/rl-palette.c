@@ -5,13 +5,13 @@
 /* Neighbours differ in lightness as well as hue, since numbered names take them in turn. Each
  * colour stands out from both the light and the dark ground. */
 static const RlColor user_colors[] = {
-    0xff4a86c0, 0xff8ccbb2, 0xff2f7f73, 0xffa3c4e6, 0xff5b6ba8, 0xffa9c97e,
-    0xff2b6a93, 0xff5fbfd0, 0xff5c9456, 0xff9aa3d9, 0xff5c7787, 0xff3fae8f,
+    0xff2b6a93, 0xff9cc2e8, 0xff2f7f73, 0xff8ccbb2, 0xff5b6ba8, 0xffa9c97e,
+    0xff4a86c0, 0xff6cc7d4, 0xff5c9456, 0xff9aa3d9, 0xff5c7787, 0xff3fae8f,
 };
 
 enum { N_SHADES = 4 };
 static const RlColor family_colors[RL_N_FAMILIES][N_SHADES] = {
-    [RL_FAMILY_SEND] = {0xfff2cc55, 0xffe3cf7a, 0xffc9a227, 0xffd9b93c},
+    [RL_FAMILY_SEND] = {0xfff5d04e, 0xfff3e193, 0xffeab92b, 0xffd9c271},
     [RL_FAMILY_RECEIVE] = {0xffe69500, 0xfff3b567, 0xffc47d1a, 0xffe8a33d},
     [RL_FAMILY_WAIT] = {0xffd5500f, 0xffb23a22, 0xffe8764a, 0xffee9878},
     [RL_FAMILY_COLLECTIVE] = {0xffcc79a7, 0xff8e4585, 0xffe5aed0, 0xffb0568f},
@@ -25,9 +25,9 @@ static const struct {
     const char *call;
     uint8_t shade;
 } usual_shades[] = {
-    {"send", 0},      {"isend", 1},   {"sendrecv", 2}, {"recv", 0},    {"irecv", 1},
-    {"probe", 2},     {"waitall", 0}, {"wait", 1},     {"waitany", 2}, {"test", 3},
-    {"allreduce", 0}, {"barrier", 1}, {"bcast", 2},    {"gather", 3},  {"reduce", 3},
+    {"send", 0},    {"isend", 1},   {"sendrecv", 2}, {"startall", 3}, {"recv", 0}, {"irecv", 1},
+    {"probe", 2},   {"waitall", 0}, {"wait", 1},     {"waitany", 2},  {"test", 3}, {"allreduce", 0},
+    {"barrier", 1}, {"bcast", 2},   {"gather", 3},   {"reduce", 3},
 };
 
 /* A number at the end of a name is added to the hash, so phase1 to phase8 never clash. */

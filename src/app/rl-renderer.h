@@ -1,0 +1,28 @@
+/* Draws frames on a thread of its own. While one is being drawn, only the latest request waits. */
+#pragma once
+
+#include "render/rl-frame.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+    int width, height, scale;
+    gboolean is_dark;
+    const char *font_family; /* Interned. */
+    double font_size;
+} RlCanvas;
+
+/* Runs on the main thread, and takes both. */
+typedef void (*RlFrameReady)(RlFrame *frame, GdkTexture *texture, gpointer data);
+
+typedef struct RlRenderer RlRenderer;
+
+RlRenderer *rl_renderer_new(RlFrameReady on_ready, gpointer data);
+
+/* Waits for the frame in progress, and drops it. */
+void rl_renderer_free(RlRenderer *renderer);
+
+void rl_renderer_request(RlRenderer *renderer, const RlViewState *state, const RlCanvas *canvas);
+
+/* Whether a requested frame has yet to arrive. */
+gboolean rl_renderer_is_busy(const RlRenderer *renderer);

@@ -1,0 +1,345 @@
+#include "app/rl-timeline.h"
+
+#include "app/rl-facts.h"
+#include "app/rl-renderer.h"
+#include "app/rl-swatch.h"
+#include "app/rl-timeline-input.h"
+#include "render/rl-paint.h"
+#include "render/rl-pick.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+struct _RlTimeline {
+    GtkWidget parent;
+    GtkWidget *zoom_button;
+    RlView *view;
+    RlRenderer *renderer;
+    RlCanvas canvas;
+    RlFrame *frame;
+    GdkTexture *texture;
+    gboolean has_pointer, is_dragging;
+    RlPoint pointer;
+};
+G_DEFINE_FINAL_TYPE(RlTimeline, rl_timeline, GTK_TYPE_WIDGET)
+
+static void drop_frame(RlTimeline *self) {
+    g_clear_pointer(&self->frame, rl_frame_free);
+    g_clear_object(&self->texture);
+}
+
+static void on_frame_ready(RlFrame *frame, GdkTexture *texture, gpointer data) {
+    RlTimeline *self = data;
+    drop_frame(self);
+    self->frame = frame;
+    self->texture = texture;
+    if (!texture || memcmp(frame->state->runs, rl_view_get_state(self->view)->runs,
+                           sizeof frame->state->runs) != 0)
+        drop_frame(self);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static RlCanvas get_canvas(GtkWidget *widget) {
+    PangoContext *context = gtk_widget_get_pango_context(widget);
+    const PangoFontDescription *font = pango_context_get_font_description(context);
+    const double size = (double)pango_font_description_get_size(font) / PANGO_SCALE;
+    const double dpi = pango_cairo_context_get_resolution(context);
+    const double size_px =
+        pango_font_description_get_size_is_absolute(font) ? size : size * (dpi > 0 ? dpi : 96) / 72;
+    return (RlCanvas){gtk_widget_get_width(widget),
+                      gtk_widget_get_height(widget),
+                      gtk_widget_get_scale_factor(widget),
+                      adw_style_manager_get_dark(adw_style_manager_get_default()),
+                      g_intern_string(pango_font_description_get_family(font)),
+                      round(size_px * 0.88)};
+}
+
+static void redraw(RlTimeline *self) {
+    self->canvas = get_canvas(GTK_WIDGET(self));
+    if (self->view && rl_view_get_state(self->view)->n_runs > 0 && self->canvas.width > 0 &&
+        self->canvas.height > 0)
+        rl_renderer_request(self->renderer, rl_view_get_state(self->view), &self->canvas);
+}
+
+static void update_zoom_button(RlTimeline *self) {
+    const RlViewState *state = rl_view_get_state(self->view);
+    const gboolean is_shown = state->has_marked && !self->is_dragging &&
+                              state->marked.to_ns > state->range.from_ns &&
+                              state->marked.from_ns < state->range.to_ns;
+    if (is_shown || gtk_widget_get_visible(self->zoom_button))
+        gtk_widget_queue_allocate(GTK_WIDGET(self));
+    gtk_widget_set_visible(self->zoom_button, is_shown);
+}
+
+static void on_view_changed(RlTimeline *self, guint changes) {
+    if (changes & RL_VIEW_RUNS)
+        drop_frame(self);
+    if (changes & ~(guint)(RL_VIEW_SELECTED | RL_VIEW_MARKED))
+        redraw(self);
+    update_zoom_button(self);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void rl_timeline_set_view(RlTimeline *self, RlView *view) {
+    self->view = g_object_ref(view);
+    g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
+    rl_timeline_input_attach(self, view);
+}
+
+const RlFrame *rl_timeline_get_frame(RlTimeline *self) { return self->frame; }
+
+gboolean rl_timeline_is_settled(RlTimeline *self) {
+    return self->frame && !rl_renderer_is_busy(self->renderer);
+}
+
+gboolean rl_timeline_get_layout(RlTimeline *self, RlLayout *layout) {
+    if (!self->frame)
+        return FALSE;
+    *layout = self->frame->layout;
+    layout->state = rl_view_get_state(self->view);
+    return TRUE;
+}
+
+void rl_timeline_set_pointer(RlTimeline *self, const RlPoint *pointer) {
+    self->has_pointer = pointer != NULL;
+    if (pointer)
+        self->pointer = *pointer;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+double rl_timeline_get_anchor(RlTimeline *self) {
+    RlLayout layout;
+    if (!rl_timeline_get_layout(self, &layout))
+        return 0.5;
+    const RlItem *item = &layout.state->selected;
+    double x = self->pointer.x;
+    if (!self->has_pointer && item->kind != RL_ITEM_NONE) {
+        const RlRange range = rl_item_get_range(item, layout.state->runs[item->run]);
+        x = rl_layout_get_run_x(&layout, item->run,
+                                range.from_ns + (range.to_ns - range.from_ns) / 2);
+    } else if (!self->has_pointer) {
+        return 0.5;
+    }
+    const double anchor = (x - layout.left) / layout.width;
+    return anchor >= 0 && anchor <= 1 ? anchor : 0.5;
+}
+
+void rl_timeline_set_dragging(RlTimeline *self, gboolean is_dragging) {
+    self->is_dragging = is_dragging;
+    update_zoom_button(self);
+}
+
+static void append_color(GtkSnapshot *snapshot, RlRect rect, RlColor color) {
+    const GdkRGBA rgba = rl_color_to_rgba(color);
+    gtk_snapshot_append_color(
+        snapshot, &rgba,
+        &GRAPHENE_RECT_INIT((float)rect.x, (float)rect.y, (float)rect.width, (float)rect.height));
+}
+
+/* Until the next frame is ready, the last one's lanes stand in for it, shifted and stretched. */
+static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
+                         const RlTheme *theme) {
+    const float width = (float)(gdk_texture_get_width(self->texture) / layout->scale);
+    const float height = (float)(gdk_texture_get_height(self->texture) / layout->scale);
+    gtk_snapshot_append_texture(snapshot, self->texture, &GRAPHENE_RECT_INIT(0, 0, width, height));
+    const RlRange drawn = self->frame->state->range;
+    const double from = rl_layout_get_x(layout, drawn.from_ns),
+                 to = rl_layout_get_x(layout, drawn.to_ns);
+    const double stretch = (to - from) / layout->width;
+    if (memcmp(&drawn, &layout->state->range, sizeof drawn) == 0 || stretch > 8 ||
+        to < layout->left || from > layout->left + layout->width)
+        return;
+    for (guint i = 0; i < layout->n_panels; i++) {
+        const RlRect lanes = layout->panels[i].lanes;
+        const double left = MAX(from, lanes.x), right = MIN(to, lanes.x + lanes.width);
+        append_color(snapshot, lanes, theme->lane);
+        gtk_snapshot_push_clip(snapshot,
+                               &GRAPHENE_RECT_INIT((float)left, (float)lanes.y,
+                                                   (float)(right - left), (float)lanes.height));
+        gtk_snapshot_append_texture(snapshot, self->texture,
+                                    &GRAPHENE_RECT_INIT((float)(from - layout->left * stretch), 0,
+                                                        (float)(width * stretch), height));
+        gtk_snapshot_pop(snapshot);
+    }
+}
+
+/* A value on a tint, over a ruler. */
+static void append_tag(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
+                       RlRect ruler, double x, const char *text, RlColor fill, RlColor ink) {
+    g_autoptr(RlScene) scene = rl_scene_new(self->canvas.width, self->canvas.height, layout->scale,
+                                            self->canvas.font_family, self->canvas.font_size);
+    const double width = ceil(rl_scene_measure(scene, text, 0)) + 12;
+    const RlRect box = {round(MAX(MIN(x - width / 2, layout->left + layout->width - width), 0)),
+                        round(ruler.y - 2), width, round(ruler.height)};
+    rl_scene_add_rect(scene, box, fill)->size = 4;
+    rl_scene_add_text(scene, (RlPoint){box.x + width / 2, box.y + box.height / 2}, text,
+                      RL_TEXT_CENTER, ink);
+    cairo_t *cr = gtk_snapshot_append_cairo(
+        snapshot,
+        &GRAPHENE_RECT_INIT((float)box.x, (float)box.y, (float)box.width, (float)box.height));
+    rl_paint_scene(scene, cr);
+    cairo_destroy(cr);
+}
+
+static void append_selected(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
+                            const RlTheme *theme) {
+    if (layout->state->selected.kind == RL_ITEM_NONE ||
+        layout->state->tracks != self->frame->state->tracks)
+        return;
+    g_autoptr(RlScene) scene = rl_scene_new(self->canvas.width, self->canvas.height, layout->scale,
+                                            self->canvas.font_family, self->canvas.font_size);
+    rl_pick_add_highlight(scene, theme, layout, &layout->state->selected);
+    cairo_t *cr = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)self->canvas.width, (float)self->canvas.height));
+    rl_paint_scene(scene, cr);
+    cairo_destroy(cr);
+}
+
+static void get_marked_edges(const RlLayout *layout, double *left, double *right) {
+    *left = round(CLAMP(rl_layout_get_x(layout, layout->state->marked.from_ns), layout->left - 2,
+                        layout->left + layout->width + 2));
+    *right = round(CLAMP(rl_layout_get_x(layout, layout->state->marked.to_ns), layout->left - 2,
+                         layout->left + layout->width + 2));
+}
+
+/* What lies outside the marked range is veiled, so that the colours inside it stay true. */
+static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
+                          const RlTheme *theme) {
+    const RlColor accent = 0xff1c71d8, veil = rl_color_with_alpha(theme->ground, 0.55);
+    const double end = layout->left + layout->width;
+    double left, right;
+    get_marked_edges(layout, &left, &right);
+    if (!layout->state->has_marked || right < layout->left || left > end)
+        return;
+    for (guint i = 0; i < layout->n_panels; i++) {
+        const RlRect lanes = layout->panels[i].lanes;
+        append_color(snapshot, (RlRect){lanes.x, lanes.y, MAX(left - lanes.x, 0), lanes.height},
+                     veil);
+        append_color(snapshot, (RlRect){right, lanes.y, MAX(end - right, 0), lanes.height}, veil);
+        if (left >= layout->left)
+            append_color(snapshot, (RlRect){left - 1, lanes.y, 2, lanes.height}, accent);
+        if (right <= end)
+            append_color(snapshot, (RlRect){right - 1, lanes.y, 2, lanes.height}, accent);
+    }
+    const RlRect ruler = layout->panels[0].ruler;
+    g_autofree char *length =
+        rl_time_dup_duration(layout->state->marked.to_ns - layout->state->marked.from_ns);
+    append_color(snapshot, (RlRect){left, round(ruler.y + ruler.height) - 2, right - left, 3},
+                 accent);
+    append_tag(self, snapshot, layout, ruler, (left + right) / 2, length, accent, 0xffffffff);
+}
+
+static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
+                            const RlTheme *theme) {
+    if (!self->has_pointer || self->is_dragging || self->pointer.x < layout->left ||
+        self->pointer.x > layout->left + layout->width)
+        return;
+    const RlViewState *state = layout->state;
+    const int64_t step_ns =
+        (int64_t)((double)(state->range.to_ns - state->range.from_ns) / layout->width);
+    for (guint i = 0; i < layout->n_panels; i++) {
+        const RlPanelLayout *panel = &layout->panels[i];
+        append_color(snapshot,
+                     (RlRect){floor(self->pointer.x), panel->lanes.y, 1, panel->lanes.height},
+                     rl_color_with_alpha(theme->ink, 0.55));
+        g_autofree char *time = rl_time_dup_moment(rl_layout_get_time(layout, self->pointer.x) +
+                                                       state->offsets_ns[panel->panel.run],
+                                                   step_ns);
+        if (i > 0 || !state->has_marked)
+            append_tag(self, snapshot, layout, panel->ruler, self->pointer.x, time, theme->ink,
+                       theme->ground);
+    }
+}
+
+static void rl_timeline_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
+    RlTimeline *self = RL_TIMELINE(widget);
+    const RlTheme theme = rl_theme_get(self->canvas.is_dark);
+    append_color(snapshot,
+                 (RlRect){0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)},
+                 theme.ground);
+    RlLayout layout;
+    if (!rl_timeline_get_layout(self, &layout))
+        return;
+    append_frame(self, snapshot, &layout, &theme);
+    append_marked(self, snapshot, &layout, &theme);
+    append_selected(self, snapshot, &layout, &theme);
+    append_hairline(self, snapshot, &layout, &theme);
+    gtk_widget_snapshot_child(widget, self->zoom_button, snapshot);
+}
+
+static void rl_timeline_size_allocate(GtkWidget *widget, int width, int height,
+                                      int baseline G_GNUC_UNUSED) {
+    RlTimeline *self = RL_TIMELINE(widget);
+    if (width != self->canvas.width || height != self->canvas.height)
+        redraw(self);
+    if (!gtk_widget_should_layout(self->zoom_button))
+        return;
+    GtkRequisition size;
+    gtk_widget_get_preferred_size(self->zoom_button, NULL, &size);
+    GtkAllocation place = {0, 0, size.width, size.height};
+    RlLayout layout;
+    if (rl_timeline_get_layout(self, &layout)) {
+        double left, right;
+        get_marked_edges(&layout, &left, &right);
+        place.x = CLAMP((int)(left + right - size.width) / 2, 0, MAX(width - size.width, 0));
+        place.y = (int)layout.panels[0].lanes.y + 6;
+    }
+    gtk_widget_size_allocate(self->zoom_button, &place, -1);
+}
+
+static gboolean rl_timeline_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                                          GtkTooltip *tooltip) {
+    const RlTimeline *self = RL_TIMELINE(widget);
+    g_auto(GStrv) lines = self->frame && !by_keyboard && !self->is_dragging
+                              ? rl_pick_dup_description(self->frame, x, y)
+                              : NULL;
+    if (!lines)
+        return FALSE;
+    gtk_tooltip_set_custom(tooltip, rl_facts_new(lines[0], (const char *const *)lines + 1));
+    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 12, y - 12, 24, 24});
+    return TRUE;
+}
+
+static void rl_timeline_system_setting_changed(GtkWidget *widget, GtkSystemSetting setting) {
+    GTK_WIDGET_CLASS(rl_timeline_parent_class)->system_setting_changed(widget, setting);
+    redraw(RL_TIMELINE(widget));
+}
+
+static void rl_timeline_dispose(GObject *object) {
+    RlTimeline *self = RL_TIMELINE(object);
+    if (self->view)
+        g_signal_handlers_disconnect_by_data(self->view, self);
+    g_clear_pointer(&self->renderer, rl_renderer_free);
+    g_clear_pointer(&self->zoom_button, gtk_widget_unparent);
+    g_clear_object(&self->view);
+    drop_frame(self);
+    G_OBJECT_CLASS(rl_timeline_parent_class)->dispose(object);
+}
+
+static void rl_timeline_class_init(RlTimelineClass *klass) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = rl_timeline_dispose;
+    widget_class->snapshot = rl_timeline_snapshot;
+    widget_class->size_allocate = rl_timeline_size_allocate;
+    widget_class->query_tooltip = rl_timeline_query_tooltip;
+    widget_class->system_setting_changed = rl_timeline_system_setting_changed;
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void rl_timeline_init(RlTimeline *self) {
+    GtkWidget *widget = GTK_WIDGET(self);
+    self->renderer = rl_renderer_new(on_frame_ready, self);
+    self->zoom_button = g_object_new(
+        GTK_TYPE_BUTTON, "label", _("Zoom"), "action-name", "win.zoom-to-selection", "tooltip-text",
+        _("Zoom to the selected range (F)"), "visible", FALSE, "focus-on-click", FALSE, NULL);
+    gtk_widget_add_css_class(self->zoom_button, "suggested-action");
+    gtk_widget_set_cursor_from_name(self->zoom_button, "default");
+    gtk_widget_set_parent(self->zoom_button, widget);
+    g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
+                 "width-request", 320, "height-request", 180, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Timeline"), -1);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw),
+                            self, G_CONNECT_SWAPPED);
+    g_signal_connect(self, "notify::scale-factor", G_CALLBACK(redraw), NULL);
+}

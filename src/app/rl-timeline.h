@@ -1,0 +1,31 @@
+/* The widget that shows a view's timeline, with the selection and a hairline over it. */
+#pragma once
+
+#include "render/rl-frame.h"
+#include "view/rl-view.h"
+
+#include <gtk/gtk.h>
+
+#define RL_TYPE_TIMELINE (rl_timeline_get_type())
+G_DECLARE_FINAL_TYPE(RlTimeline, rl_timeline, RL, TIMELINE, GtkWidget)
+
+/* Once, before it is shown. */
+void rl_timeline_set_view(RlTimeline *self, RlView *view);
+
+/* The frame on the screen, which may lag the view; NULL before the first of the present runs. */
+const RlFrame *rl_timeline_get_frame(RlTimeline *self);
+
+/* Whether the screen has caught up with the view. */
+gboolean rl_timeline_is_settled(RlTimeline *self);
+
+/* The frame's layout with the view's present range. FALSE if there is no frame. */
+gboolean rl_timeline_get_layout(RlTimeline *self, RlLayout *layout);
+
+/* NULL once the pointer has left. */
+void rl_timeline_set_pointer(RlTimeline *self, const RlPoint *pointer);
+
+/* Where keys zoom about, from 0 to 1: the pointer, else the selection, else the middle. */
+double rl_timeline_get_anchor(RlTimeline *self);
+
+/* While a range is being dragged out, its button stays hidden. */
+void rl_timeline_set_dragging(RlTimeline *self, gboolean is_dragging);

@@ -1,0 +1,190 @@
+/* Opening runs: from the command line, a chooser or a drop. */
+#include "app/rl-actions.h"
+#include "app/rl-window-private.h"
+#include "base/rl-paths.h"
+#include "base/rl-text.h"
+#include "formats/rl-load.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    RlWindow *window;
+    char *paths[RL_MAX_RUNS]; /* NULL for a run that is already loaded, or absent. */
+    RlRun *runs[RL_MAX_RUNS];
+    gboolean has_request;
+    RlRequest request; /* Owns its filter and notes. */
+} Load;
+
+static void free_load(gpointer data) {
+    Load *load = data;
+    for (guint r = 0; r < RL_MAX_RUNS; r++) {
+        g_free(load->paths[r]);
+        g_clear_pointer(&load->runs[r], rl_run_unref);
+    }
+    g_clear_pointer(&load->request.filter, rl_filter_unref);
+    g_clear_pointer(&load->request.notes, g_array_unref);
+    g_free(load);
+}
+
+static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
+    Load *load = data;
+    for (guint r = 0; r < RL_MAX_RUNS; r++) {
+        if (!load->paths[r])
+            continue;
+        load->runs[r] = rl_run_load(load->paths[r], job, error);
+        if (!load->runs[r])
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void on_loaded(gpointer data, const GError *error) {
+    const Load *load = data;
+    RlWindow *self = load->window;
+    if (error) {
+        rl_window_show_error(self, _("Cannot Open the Run"), error->message);
+        return;
+    }
+    rl_view_set_runs(self->view, load->runs[0], load->runs[1]);
+    g_autoptr(GError) refusal = NULL;
+    if (load->has_request && !rl_request_apply(&load->request, self->view, &refusal))
+        rl_window_show_toast(self, refusal->message);
+    /* Clock skew is common and has its button; missing data must not go unnoticed. */
+    for (guint r = 0; r < RL_MAX_RUNS; r++)
+        if (load->paths[r] && load->runs[r]->is_cut && load->runs[r]->warnings->len > 0)
+            rl_window_show_toast(self, load->runs[r]->warnings->pdata[0]);
+    gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+}
+
+static Load *start_load(RlWindow *self, RlRun *kept_a, const char *path_a, const char *path_b) {
+    static const RlTaskFuncs funcs = {load_runs, on_loaded, free_load};
+    Load *load = g_new0(Load, 1);
+    load->window = self;
+    load->runs[0] = kept_a ? rl_run_ref(kept_a) : NULL;
+    load->paths[0] = g_strdup(path_a);
+    load->paths[1] = g_strdup(path_b);
+    g_autofree char *base = g_path_get_basename(path_a ? path_a : path_b);
+    g_autofree char *name = rl_text_dup_display(base);
+    g_autofree char *title = path_a && path_b ? g_strdup(_("Opening two runs…"))
+                                              : g_strdup_printf(_("Opening %s…"), name);
+    rl_task_bar_run(self->task_bar, title, &funcs, load);
+    return load;
+}
+
+void rl_window_open(RlWindow *self, const RlRequest *request) {
+    if (!request->paths[0])
+        return;
+    Load *load = start_load(self, NULL, request->paths[0], request->paths[1]);
+    load->has_request = TRUE;
+    load->request = (RlRequest){{NULL},
+                                request->filter ? rl_filter_ref(request->filter) : NULL,
+                                request->range,
+                                request->notes ? g_array_ref(request->notes) : NULL};
+}
+
+static void open_paths(RlWindow *self, const char *const *paths) {
+    if (paths[1] && paths[2])
+        rl_window_show_error(self, _("Too Many Files"),
+                             _("Choose one run, or two to compare. For the per-rank files of one "
+                               "run, choose any one of them."));
+    else
+        start_load(self, NULL, paths[0], paths[1]);
+}
+
+static void compare_with(RlWindow *self, const char *const *paths) {
+    RlRun *a = rl_view_get_state(self->view)->runs[0];
+    start_load(self, a, a ? NULL : paths[0], a ? paths[0] : NULL);
+}
+
+/* NULL, after saying so, if a file is not on this machine. */
+static GStrv dup_paths(RlWindow *self, const GSList *files) {
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (const GSList *file = files; file; file = file->next) {
+        if (!g_file_peek_path(file->data)) {
+            rl_window_show_error(self, _("Not a Local File"), _("Copy it to this computer first."));
+            return NULL;
+        }
+        g_strv_builder_add(paths, g_file_peek_path(file->data));
+    }
+    return files ? g_strv_builder_end(paths) : NULL;
+}
+
+static void on_response(GtkFileChooser *chooser, int response, RlWindow *self) {
+    g_autoptr(GListModel) model = gtk_file_chooser_get_files(chooser);
+    g_autoslist(GFile) files = NULL;
+    for (guint i = g_list_model_get_n_items(model); response == GTK_RESPONSE_ACCEPT && i-- > 0;)
+        files = g_slist_prepend(files, g_list_model_get_item(model, i));
+    g_auto(GStrv) paths = dup_paths(self, files);
+    if (paths)
+        (*(RlChosenFunc *)g_object_get_data(G_OBJECT(chooser), "on-chosen"))(
+            self, (const char *const *)paths);
+}
+
+static gboolean show_chooser(gpointer chooser) {
+    gtk_native_dialog_show(chooser);
+    return G_SOURCE_REMOVE;
+}
+
+GtkFileChooser *rl_window_choose(RlWindow *self, const char *title, GtkFileChooserAction action,
+                                 RlChosenFunc on_chosen) {
+    g_clear_object(&self->chooser);
+    self->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(self), action, NULL, NULL);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+    g_object_set_data_full(G_OBJECT(self->chooser), "on-chosen",
+                           g_memdup2(&on_chosen, sizeof on_chosen), g_free);
+    g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_response), self, 0);
+    const RlRun *run = rl_view_get_state(self->view)->runs[0];
+    g_autofree char *path = action != GTK_FILE_CHOOSER_ACTION_SAVE && run
+                                ? g_path_get_dirname(run->path)
+                                : g_get_current_dir();
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(self->chooser), folder, NULL);
+    g_idle_add_full(G_PRIORITY_DEFAULT, show_chooser, g_object_ref(self->chooser), g_object_unref);
+    return GTK_FILE_CHOOSER(self->chooser);
+}
+
+static void on_open(RlWindow *self, int action) {
+    GtkFileChooser *chooser = rl_window_choose(self,
+                                               action == GTK_FILE_CHOOSER_ACTION_OPEN
+                                                   ? _("Open One or Two Runs")
+                                                   : _("Open a Folder of Per-Rank Files"),
+                                               action, open_paths);
+    gtk_file_chooser_set_select_multiple(chooser, action == GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void on_compare(RlWindow *self, int unused G_GNUC_UNUSED) {
+    rl_window_choose(self, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, compare_with);
+}
+
+static void on_open_sample(RlWindow *self, int unused G_GNUC_UNUSED) {
+    g_auto(GStrv) paths = rl_paths_dup_samples();
+    open_paths(self, (const char *const *)paths);
+}
+
+static void on_keep_runs(RlWindow *self, int n_runs) {
+    rl_view_set_runs(self->view, n_runs > 0 ? rl_view_get_state(self->view)->runs[0] : NULL, NULL);
+}
+
+/* One file dropped on one open run is compared with it. */
+static gboolean on_drop(RlWindow *self, const GValue *value) {
+    g_auto(GStrv) paths = dup_paths(self, g_value_get_boxed(value));
+    if (paths)
+        (!paths[1] && rl_view_get_state(self->view)->n_runs == 1 ? compare_with : open_paths)(
+            self, (const char *const *)paths);
+    return paths != NULL;
+}
+
+void rl_window_add_file_actions(RlWindow *self) {
+    static const RlAction actions[] = {
+        {"open", on_open, GTK_FILE_CHOOSER_ACTION_OPEN, RL_NEEDS_NOTHING},
+        {"open-folder", on_open, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, RL_NEEDS_NOTHING},
+        {"open-sample", on_open_sample, 0, RL_NEEDS_NOTHING},
+        {"compare", on_compare, 0, RL_NEEDS_RUN},
+        {"close-second", on_keep_runs, 1, RL_NEEDS_TWO_RUNS},
+        {"close-runs", on_keep_runs, 0, RL_NEEDS_RUN},
+    };
+    rl_actions_add(self, actions, G_N_ELEMENTS(actions));
+    GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
+}

@@ -1,0 +1,48 @@
+/* Shared by the files that make up the window. */
+#pragma once
+
+#include "app/rl-attributes-pane.h"
+#include "app/rl-filter-pane.h"
+#include "app/rl-legend-pane.h"
+#include "app/rl-task-bar.h"
+#include "app/rl-window.h"
+
+struct _RlWindow {
+    AdwApplicationWindow parent;
+    RlView *view;
+    GtkFileChooserNative *chooser;
+
+    AdwWindowTitle *title;
+    AdwToastOverlay *toasts;
+    RlTaskBar *task_bar;
+    GtkStack *pages;
+    RlTimeline *timeline;
+    GtkScrollbar *time_scrollbar, *lane_scrollbar;
+    GtkWidget *run_buttons, *view_buttons, *filter_button, *warnings_button, *side_pane;
+    GtkLabel *warnings_label;
+    GtkStack *side_stack;
+    RlLegendPane *legend_pane;
+    RlAttributesPane *attributes_pane;
+    RlFilterPane *filter_pane;
+};
+
+/* Both take plain text. */
+void rl_window_show_toast(RlWindow *self, const char *text);
+void rl_window_show_error(RlWindow *self, const char *heading, const char *message);
+
+void rl_window_show_side_page(RlWindow *self, const char *name);
+
+/* Each adds one group of the window's actions. */
+void rl_window_add_file_actions(RlWindow *self);
+void rl_window_add_export_actions(RlWindow *self);
+void rl_window_add_view_actions(RlWindow *self);
+
+/* Binds keys to the actions. */
+void rl_window_add_shortcuts(RlWindow *self);
+
+/* Gets the paths that were chosen; there is at least one. */
+typedef void (*RlChosenFunc)(RlWindow *self, const char *const *paths);
+
+/* Shows a file chooser once the caller has returned, so it can first be set up further. */
+GtkFileChooser *rl_window_choose(RlWindow *self, const char *title, GtkFileChooserAction action,
+                                 RlChosenFunc on_chosen);

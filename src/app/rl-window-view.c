@@ -1,0 +1,79 @@
+/* The actions that move the view or show a pane. */
+#include "app/rl-actions.h"
+#include "app/rl-window-private.h"
+
+static void on_zoom(RlWindow *self, int direction) {
+    rl_view_zoom(self->view, pow(1.5, direction), rl_timeline_get_anchor(self->timeline));
+}
+
+static void on_pan(RlWindow *self, int direction) { rl_view_pan(self->view, direction / 8.0); }
+
+static void on_zoom_lanes(RlWindow *self, int direction) {
+    rl_view_zoom_lanes(self->view, pow(1.5, direction), 0);
+}
+
+static void on_scroll_lanes(RlWindow *self, int n_eighths) {
+    const RlViewState *state = rl_view_get_state(self->view);
+    rl_view_set_lane_scroll(self->view, state->lane_scroll + n_eighths / 8.0 / state->lane_zoom);
+}
+
+static void on_fit(RlWindow *self, int unused G_GNUC_UNUSED) { rl_view_fit(self->view); }
+
+static void on_zoom_to_selection(RlWindow *self, int unused G_GNUC_UNUSED) {
+    gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+    rl_view_zoom_to_selection(self->view);
+}
+
+/* From the keyboard, a range starts as the middle of the view, and then grows at one end. */
+static void on_extend_range(RlWindow *self, int direction) {
+    const RlViewState *state = rl_view_get_state(self->view);
+    const int64_t span_ns = state->range.to_ns - state->range.from_ns,
+                  middle_ns = state->range.from_ns + span_ns / 2;
+    RlRange range = state->has_marked ? state->marked : (RlRange){middle_ns, middle_ns};
+    if (direction < 0)
+        range.from_ns = MAX(range.from_ns - span_ns / 20 - 1, state->range.from_ns);
+    else
+        range.to_ns = MIN(range.to_ns + span_ns / 20 + 1, state->range.to_ns);
+    rl_view_mark(self->view, &range);
+}
+
+static void on_escape(RlWindow *self, int unused G_GNUC_UNUSED) {
+    if (rl_task_bar_cancel(self->task_bar))
+        return;
+    const GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(self));
+    gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+    if (GTK_IS_EDITABLE(focus))
+        return;
+    rl_view_mark(self->view, NULL);
+    rl_view_select(self->view, NULL);
+}
+
+static void on_filter(RlWindow *self, int unused G_GNUC_UNUSED) {
+    rl_window_show_side_page(self, "filter");
+    gtk_widget_grab_focus(GTK_WIDGET(self->filter_pane));
+}
+
+void rl_window_add_view_actions(RlWindow *self) {
+    static const RlAction actions[] = {
+        {"zoom-in", on_zoom, 1, RL_NEEDS_RUN},
+        {"zoom-out", on_zoom, -1, RL_NEEDS_RUN},
+        {"pan-left", on_pan, -1, RL_NEEDS_RUN},
+        {"pan-right", on_pan, 1, RL_NEEDS_RUN},
+        {"taller-lanes", on_zoom_lanes, 1, RL_NEEDS_RUN},
+        {"shorter-lanes", on_zoom_lanes, -1, RL_NEEDS_RUN},
+        {"scroll-up", on_scroll_lanes, -1, RL_NEEDS_RUN},
+        {"scroll-down", on_scroll_lanes, 1, RL_NEEDS_RUN},
+        {"page-up", on_scroll_lanes, -7, RL_NEEDS_RUN},
+        {"page-down", on_scroll_lanes, 7, RL_NEEDS_RUN},
+        {"fit", on_fit, 0, RL_NEEDS_RUN},
+        {"zoom-to-selection", on_zoom_to_selection, 0, RL_NEEDS_SELECTION},
+        {"extend-left", on_extend_range, -1, RL_NEEDS_RUN},
+        {"extend-right", on_extend_range, 1, RL_NEEDS_RUN},
+        {"escape", on_escape, 0, RL_NEEDS_NOTHING},
+        {"filter", on_filter, 0, RL_NEEDS_RUN},
+    };
+    rl_actions_add(self, actions, G_N_ELEMENTS(actions));
+    g_autoptr(GPropertyAction) side_pane =
+        g_property_action_new("side-pane", self->side_pane, "visible");
+    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(side_pane));
+}

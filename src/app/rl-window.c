@@ -1,0 +1,148 @@
+#include "app/rl-scrollbars.h"
+#include "app/rl-window-private.h"
+
+#include <glib/gi18n.h>
+
+G_DEFINE_FINAL_TYPE(RlWindow, rl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+RlWindow *rl_window_new(GtkApplication *application) {
+    return g_object_new(RL_TYPE_WINDOW, "application", application, NULL);
+}
+
+RlView *rl_window_get_view(RlWindow *self) { return self->view; }
+
+RlTimeline *rl_window_get_timeline(RlWindow *self) { return self->timeline; }
+
+void rl_window_show_toast(RlWindow *self, const char *text) {
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+}
+
+void rl_window_show_error(RlWindow *self, const char *heading, const char *message) {
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, message);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void rl_window_show_side_page(RlWindow *self, const char *name) {
+    gtk_widget_show(self->side_pane);
+    gtk_stack_set_visible_child_name(self->side_stack, name);
+}
+
+static void update_page(RlWindow *self) {
+    const gboolean has_runs = rl_view_get_state(self->view)->n_runs > 0;
+    gtk_stack_set_visible_child_name(self->pages, has_runs ? "runs"
+                                                  : rl_task_bar_is_busy(self->task_bar)
+                                                      ? "loading"
+                                                      : "welcome");
+    gtk_widget_set_visible(self->run_buttons, has_runs);
+    gtk_widget_set_visible(self->view_buttons, has_runs);
+}
+
+static void update_warnings(RlWindow *self, const RlViewState *state) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint r = 0; r < state->n_runs; r++) {
+        g_autofree char *name = rl_view_state_dup_run_name(state, r);
+        const GPtrArray *warnings = state->runs[r]->warnings;
+        for (guint i = 0; i < warnings->len; i++)
+            g_string_append_printf(text, "%s%s: %s", text->len > 0 ? "\n\n" : "", name,
+                                   (const char *)warnings->pdata[i]);
+    }
+    gtk_label_set_text(self->warnings_label, text->str);
+    gtk_widget_set_visible(self->warnings_button, text->len > 0);
+}
+
+static void update_runs(RlWindow *self, const RlViewState *state) {
+    g_autofree char *names = state->n_runs > 0 ? rl_view_state_dup_title(state) : NULL;
+    g_autofree char *title = names ? g_strdup_printf("%s – Rankline", names) : g_strdup("Rankline");
+    gtk_window_set_title(GTK_WINDOW(self), title);
+    adw_window_title_set_title(self->title, names ? names : title);
+    rl_attributes_pane_set_attributes(self->attributes_pane,
+                                      state->runs[0] ? state->runs[0]->attributes : NULL,
+                                      state->runs[1] ? state->runs[1]->attributes : NULL);
+    update_warnings(self, state);
+    update_page(self);
+}
+
+/* The subtitle and the button's colour keep a filter from being forgotten. */
+static void update_filter(RlWindow *self, const RlViewState *state) {
+    guint n_matching[RL_MAX_RUNS] = {0}, n_lanes[RL_MAX_RUNS] = {0};
+    for (guint r = 0; r < state->n_runs; r++) {
+        n_matching[r] = (guint)state->tracks->n_shown_lanes[r];
+        n_lanes[r] = (guint)state->runs[r]->n_lanes;
+    }
+    rl_filter_pane_set_counts(self->filter_pane, state->n_runs, n_matching, n_lanes);
+    const gboolean is_filtered = state->n_runs > 0 && !rl_filter_is_empty(state->filter);
+    g_autofree char *description = is_filtered ? rl_filter_dup_description(state->filter) : NULL;
+    adw_window_title_set_subtitle(self->title, description);
+    (is_filtered ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->filter_button,
+                                                                           "accent");
+}
+
+static void on_view_changed(RlWindow *self, guint changes) {
+    if (changes & RL_VIEW_RUNS)
+        update_runs(self, rl_view_get_state(self->view));
+    if (changes & RL_VIEW_TRACKS)
+        update_filter(self, rl_view_get_state(self->view));
+}
+
+static void rl_window_dispose(GObject *object) {
+    RlWindow *self = RL_WINDOW(object);
+    if (self->view) {
+        g_signal_handlers_disconnect_by_data(self->view, self);
+        g_signal_handlers_disconnect_by_data(self->task_bar, self);
+        rl_task_bar_cancel(self->task_bar);
+    }
+    g_clear_object(&self->chooser);
+    g_clear_object(&self->view);
+    G_OBJECT_CLASS(rl_window_parent_class)->dispose(object);
+}
+
+static void rl_window_class_init(RlWindowClass *klass) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = rl_window_dispose;
+    const GType used[] = {RL_TYPE_ATTRIBUTES_PANE, RL_TYPE_FILTER_PANE, RL_TYPE_LEGEND_PANE,
+                          RL_TYPE_TASK_BAR, RL_TYPE_TIMELINE};
+    for (size_t i = 0; i < G_N_ELEMENTS(used); i++)
+        g_type_ensure(used[i]);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/rankline/Rankline/rl-window.ui");
+#define BIND(member) gtk_widget_class_bind_template_child(widget_class, RlWindow, member)
+    BIND(title);
+    BIND(toasts);
+    BIND(task_bar);
+    BIND(pages);
+    BIND(timeline);
+    BIND(time_scrollbar);
+    BIND(lane_scrollbar);
+    BIND(run_buttons);
+    BIND(view_buttons);
+    BIND(filter_button);
+    BIND(warnings_button);
+    BIND(warnings_label);
+    BIND(side_pane);
+    BIND(side_stack);
+    BIND(legend_pane);
+    BIND(attributes_pane);
+    BIND(filter_pane);
+#undef BIND
+}
+
+static void rl_window_init(RlWindow *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->view = rl_view_new();
+    g_signal_connect_swapped(self->view, "changed", G_CALLBACK(on_view_changed), self);
+    g_signal_connect_swapped(self->task_bar, "notify::busy", G_CALLBACK(update_page), self);
+    rl_timeline_set_view(self->timeline, self->view);
+    rl_scrollbar_bind(self->time_scrollbar, self->view);
+    rl_scrollbar_bind(self->lane_scrollbar, self->view);
+    rl_legend_pane_set_view(self->legend_pane, self->view);
+    g_object_bind_property(self->view, "filter", self->filter_pane, "filter",
+                           G_BINDING_BIDIRECTIONAL);
+    rl_window_add_file_actions(self);
+    rl_window_add_export_actions(self);
+    rl_window_add_view_actions(self);
+    rl_window_add_shortcuts(self);
+    on_view_changed(self, G_MAXUINT);
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/rl-timeline.h"
+#include "view/rl-request.h"
+
+#include <adwaita.h>
+
+#define RL_TYPE_WINDOW (rl_window_get_type())
+G_DECLARE_FINAL_TYPE(RlWindow, rl_window, RL, WINDOW, AdwApplicationWindow)
+
+RlWindow *rl_window_new(GtkApplication *application);
+
+/* Loads in the background. If a run cannot be opened, a message says why and nothing changes. */
+void rl_window_open(RlWindow *self, const RlRequest *request);
+
+RlView *rl_window_get_view(RlWindow *self);
+RlTimeline *rl_window_get_timeline(RlWindow *self);
