@@ -1,5 +1,6 @@
 #include "app/rl-renderer.h"
 
+#include "render/rl-legend-strip.h"
 #include "render/rl-paint.h"
 
 enum { MARGIN_PX = 8 };
@@ -31,10 +32,13 @@ static void draw(gpointer data, gpointer unused G_GNUC_UNUSED) {
     g_autoptr(RlScene) scene = rl_scene_new(canvas->width, canvas->height, canvas->scale,
                                             canvas->font_family, canvas->font_size);
     rl_scene_add_rect(scene, (RlRect){0, 0, canvas->width, canvas->height}, theme.ground);
-    renderer->frame =
-        rl_frame_draw(scene, &theme, renderer->current.state,
-                      (RlRect){0, 0, canvas->width - MARGIN_PX, canvas->height - MARGIN_PX / 2.0},
-                      FALSE, renderer->tallies);
+    const double legend_y = canvas->height - 1.7 * canvas->font_size;
+    g_autoptr(RlLegendStrip) legend =
+        rl_legend_strip_new(scene, renderer->current.state, canvas->width - 2 * MARGIN_PX, 0);
+    rl_legend_strip_draw(legend, &theme, (RlPoint){MARGIN_PX, legend_y});
+    renderer->frame = rl_frame_draw(scene, &theme, renderer->current.state,
+                                    (RlRect){0, 0, canvas->width - MARGIN_PX, legend_y - 2}, FALSE,
+                                    renderer->tallies);
     memcpy(renderer->tallies, renderer->frame->tallies, sizeof renderer->tallies);
 
     cairo_surface_t *image = rl_paint_image(scene);

@@ -46,6 +46,8 @@ static void on_loaded(gpointer data, const GError *error) {
         return;
     }
     rl_view_set_runs(self->view, load->runs[0], load->runs[1]);
+    if (load->runs[1])
+        gtk_stack_set_visible_child_name(self->side_stack, "attributes");
     g_autoptr(GError) refusal = NULL;
     if (load->has_request && !rl_request_apply(&load->request, self->view, &refusal))
         rl_window_show_toast(self, refusal->message);

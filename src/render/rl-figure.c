@@ -3,7 +3,7 @@
 #include "base/rl-error.h"
 #include "base/rl-text.h"
 #include "formats/rl-output.h"
-#include "render/rl-figure-legend.h"
+#include "render/rl-legend-strip.h"
 #include "render/rl-paint.h"
 #include "render/rl-svg.h"
 
@@ -120,14 +120,14 @@ RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state) {
                               n_ranks);
     const double title_height =
         add_title(scene, &theme, figure->title ? figure->title : usual, area);
-    g_autoptr(RlFigureLegend) legend =
-        rl_figure_legend_new(scene, state, area.width, area.height / 5);
-    const double legend_height = rl_figure_legend_get_height(legend);
+    g_autoptr(RlLegendStrip) legend =
+        rl_legend_strip_new(scene, state, area.width, area.height / 5);
+    const double legend_height = rl_legend_strip_get_height(legend);
     rl_frame_free(rl_frame_draw(scene, &theme, state,
                                 (RlRect){area.x, area.y + title_height, area.width,
                                          area.height - title_height - legend_height},
                                 TRUE, NULL));
-    rl_figure_legend_draw(legend, &theme, (RlPoint){area.x, area.y + area.height - legend_height});
+    rl_legend_strip_draw(legend, &theme, (RlPoint){area.x, area.y + area.height - legend_height});
     return scene;
 }
 

@@ -1,4 +1,4 @@
-#include "render/rl-figure-legend.h"
+#include "render/rl-legend-strip.h"
 
 #include "base/rl-text.h"
 #include "view/rl-legend.h"
@@ -19,7 +19,7 @@ typedef struct {
     guint row;
 } Entry;
 
-struct RlFigureLegend {
+struct RlLegendStrip {
     RlScene *scene;
     double width;
     GArray *entries;
@@ -27,14 +27,14 @@ struct RlFigureLegend {
 
 static void clear_entry(gpointer entry) { g_free(((Entry *)entry)->text); }
 
-static const Entry *get_last(const RlFigureLegend *legend) {
+static const Entry *get_last(const RlLegendStrip *legend) {
     return legend->entries->len > 0
                ? &g_array_index(legend->entries, Entry, legend->entries->len - 1)
                : NULL;
 }
 
 /* Returns the row that it lands on. */
-static guint append(RlFigureLegend *legend, Key key, RlColor color, const char *name) {
+static guint append(RlLegendStrip *legend, Key key, RlColor color, const char *name) {
     const double font = legend->scene->font_size, key_size = key == KEY_NONE ? 0 : key_width * font;
     g_autofree char *text = rl_text_dup_short(name, 48);
     Entry entry = {
@@ -50,7 +50,7 @@ static guint append(RlFigureLegend *legend, Key key, RlColor color, const char *
     return entry.row;
 }
 
-static guint append_symbols(RlFigureLegend *legend, const RlViewState *state) {
+static guint append_symbols(RlLegendStrip *legend, const RlViewState *state) {
     gboolean has_arrows = FALSE, has_instants = FALSE, has_leftovers = FALSE;
     for (guint r = 0; r < state->n_runs; r++) {
         const RlRun *run = state->runs[r];
@@ -76,10 +76,10 @@ static guint append_symbols(RlFigureLegend *legend, const RlViewState *state) {
     return get_last(legend) ? get_last(legend)->row : 0;
 }
 
-RlFigureLegend *rl_figure_legend_new(RlScene *scene, const RlViewState *state, double width,
-                                     double max_height) {
-    RlFigureLegend *legend = g_new(RlFigureLegend, 1);
-    *legend = (RlFigureLegend){scene, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
+RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, double width,
+                                   double max_height) {
+    RlLegendStrip *legend = g_new(RlLegendStrip, 1);
+    *legend = (RlLegendStrip){scene, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
     g_array_set_clear_func(legend->entries, clear_entry);
     const guint n_rows = (guint)CLAMP(max_height / (row_height * scene->font_size), 1, 4);
     g_autoptr(GArray) states = rl_legend_compute(state);
@@ -108,12 +108,12 @@ RlFigureLegend *rl_figure_legend_new(RlScene *scene, const RlViewState *state, d
     return legend;
 }
 
-void rl_figure_legend_free(RlFigureLegend *legend) {
+void rl_legend_strip_free(RlLegendStrip *legend) {
     g_array_unref(legend->entries);
     g_free(legend);
 }
 
-double rl_figure_legend_get_height(const RlFigureLegend *legend) {
+double rl_legend_strip_get_height(const RlLegendStrip *legend) {
     return get_last(legend)
                ? ((get_last(legend)->row + 1) * row_height + 0.2) * legend->scene->font_size
                : 0;
@@ -138,7 +138,7 @@ static void add_key(RlScene *scene, const RlTheme *theme, const Entry *entry, Rl
                               entry->key == KEY_INSTANT ? theme->ink : theme->leftover);
 }
 
-void rl_figure_legend_draw(const RlFigureLegend *legend, const RlTheme *theme, RlPoint corner) {
+void rl_legend_strip_draw(const RlLegendStrip *legend, const RlTheme *theme, RlPoint corner) {
     RlScene *scene = legend->scene;
     const Entry *entries = (const Entry *)(gpointer)legend->entries->data;
     rl_scene_begin_group(scene, "legend", NULL);
