@@ -1,1 +1,12 @@
-support_dep = core_dep
+support_dep = declare_dependency(
+  link_with: static_library(
+    'rankline-test-support',
+    'rl-test-clog.c',
+    'rl-test-files.c',
+    'rl-test-program.c',
+    'rl-test-run.c',
+    dependencies: core_dep,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: core_dep,
+)
