@@ -1,4 +1,16 @@
-foreach name : ['attribute-diff', 'filter', 'text', 'time']
+foreach name : [
+  'attribute-diff',
+  'clog',
+  'commands',
+  'corpus',
+  'filter',
+  'index',
+  'matcher',
+  'scene',
+  'text',
+  'time',
+  'view',
+]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
   test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: rankline)
 endforeach
