@@ -1,4 +1,4 @@
 foreach name : ['heat-good.clog2', 'heat-slow.clog2']
-  configure_file(input: name, output: name, copy: true)
+  import('fs').copyfile(name)
   install_data(name, install_dir: get_option('datadir') / 'rankline' / 'samples')
 endforeach

@@ -53,6 +53,10 @@ static void on_filter(RlWindow *self, int unused G_GNUC_UNUSED) {
     gtk_widget_grab_focus(GTK_WIDGET(self->filter_pane));
 }
 
+static void on_side_pane(RlWindow *self, int unused G_GNUC_UNUSED) {
+    gtk_widget_set_visible(self->side_pane, !gtk_widget_get_visible(self->side_pane));
+}
+
 void rl_window_add_view_actions(RlWindow *self) {
     static const RlAction actions[] = {
         {"zoom-in", on_zoom, 1, RL_NEEDS_RUN},
@@ -71,9 +75,7 @@ void rl_window_add_view_actions(RlWindow *self) {
         {"extend-right", on_extend_range, 1, RL_NEEDS_RUN},
         {"escape", on_escape, 0, RL_NEEDS_NOTHING},
         {"filter", on_filter, 0, RL_NEEDS_RUN},
+        {"side-pane", on_side_pane, 0, RL_NEEDS_RUN},
     };
     rl_actions_add(self, actions, G_N_ELEMENTS(actions));
-    g_autoptr(GPropertyAction) side_pane =
-        g_property_action_new("side-pane", self->side_pane, "visible");
-    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(side_pane));
 }

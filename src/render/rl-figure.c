@@ -12,7 +12,7 @@
 
 enum {
     MIN_WIDTH = 160,
-    MIN_HEIGHT = 120,
+    MIN_HEIGHT = 160,
     MAX_SIDE_PX = 32000,
     MAX_PIXELS = 200000000,
     MIN_DPI = 30,
@@ -40,7 +40,7 @@ static gboolean check_size(const RlFigure *figure, GError **error) {
     if (figure->width < MIN_WIDTH || figure->height < MIN_HEIGHT)
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
                     _("the figure is too small for its text; at %.0f dpi the least is %.0fx%.0f "
-                      "pixels, or 43x32mm"),
+                      "pixels, or 43x43mm"),
                     figure->dpi, ceil(MIN_WIDTH * figure->dpi / 96),
                     ceil(MIN_HEIGHT * figure->dpi / 96));
     else if (MAX(width_px, height_px) > MAX_SIDE_PX || width_px * height_px > MAX_PIXELS)

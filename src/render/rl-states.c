@@ -61,7 +61,9 @@ static void paint_stack(const Job *job, const RlCell *cell, size_t index, double
     const uint64_t number = (uint64_t)(job->grid.from_ns >> job->grid.shift) + index;
     const double dither = (double)((number * UINT64_C(0x9e3779b97f4a7c15)) >> 40) / (1 << 24);
     const RlColor *colors = job->layout->state->palette->colors;
-    const int left = job->columns[index], right = job->columns[index + 1];
+    /* The first and last cells may show less than half a pixel of themselves. */
+    const int left = MIN(job->columns[index], job->raster->width - 1),
+              right = MAX(job->columns[index + 1], 1);
     const double px_per_ns = (bottom - top) / full_ns;
     double level = dither;
     int y = bottom, largest = __builtin_ctzll(cell->slots);

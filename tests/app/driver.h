@@ -49,7 +49,7 @@ void driver_settle(Driver *driver);
 void driver_spin(gint64 deadline, const char *awaited);
 
 #define DRIVER_AWAIT(condition)                                                                    \
-    for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND; !(condition);)        \
+    for (gint64 deadline = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)        \
     driver_spin(deadline, #condition)
 
 #define DRIVER_STATE(driver) rl_view_get_state((driver)->view)

@@ -119,7 +119,7 @@ static void test_compare_and_export(Driver *driver) {
     driver_send("key ctrl+shift+o");
     driver_choose(driver, other);
     DRIVER_AWAIT(DRIVER_STATE(driver)->n_runs == 2);
-    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "max_comm_world_size"));
+    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "differences found"));
     driver_send("key ctrl+shift+e");
     driver_choose(driver, figure);
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "out.svg"));

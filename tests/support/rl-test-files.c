@@ -45,7 +45,5 @@ char *rl_test_dup_contents(const char *path, gsize *size) {
 }
 
 const char *rl_test_get_recorded(const char *name) {
-    const gboolean is_sample = g_str_has_prefix(name, "heat-") && g_str_has_suffix(name, ".clog2");
-    return g_test_get_filename(G_TEST_DIST, is_sample ? "../data/samples" : "data/clog", name,
-                               NULL);
+    return g_test_get_filename(G_TEST_DIST, "data", "clog", name, NULL);
 }
