@@ -209,7 +209,7 @@ static const struct Size {
     const char *path;
     RlFigure figure;
 } sizes[] = {
-    {"/scene/text/least", {.width = 160, .height = 120, .dpi = 96}},
+    {"/scene/text/least", {.width = 160, .height = 160, .dpi = 96}},
     {"/scene/text/column", {.width = 336, .height = 240, .dpi = 150, .is_physical = TRUE}},
     {"/scene/text/tall", {.width = 300, .height = 900, .dpi = 96}},
     {"/scene/text/flat", {.width = 1400, .height = 220, .dpi = 96}},
