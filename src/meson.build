@@ -29,6 +29,8 @@ core_sources = files(
   'formats/clog/rl-clog2-layout.c',
   'formats/clog/rl-clog2-records.c',
   'formats/clog/rl-clog2.c',
+  'formats/hdf5/rl-h5.c',
+  'formats/hdf5/rl-hdf5.c',
   'formats/rl-load.c',
   'formats/rl-matcher.c',
   'formats/rl-output.c',
@@ -66,7 +68,11 @@ core_sources = files(
   'view/rl-view-state.c',
   'view/rl-view.c',
 )
-core_deps = [m_dep, gio_dep, pango_dep, yajl_dep]
+hdf5_dep = declare_dependency(
+  dependencies: dependency('hdf5-serial', 'hdf5', method: 'pkg-config', version: '>= 1.10.7', include_type: 'system'),
+  compile_args: '-DH5_USE_110_API',
+)
+core_deps = [m_dep, gio_dep, hdf5_dep, pango_dep, yajl_dep]
 includes = include_directories('.', '..')
 core_dep = declare_dependency(
   link_with: static_library(

@@ -16,3 +16,4 @@ typedef struct {
 
 extern const RlFormat rl_format_clog1;
 extern const RlFormat rl_format_clog2;
+extern const RlFormat rl_format_hdf5;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* CLOG 1 has no signature, so it is tried last. */
-static const RlFormat *const formats[] = {&rl_format_clog2, &rl_format_clog1};
+static const RlFormat *const formats[] = {&rl_format_clog2, &rl_format_hdf5, &rl_format_clog1};
 
 static const RlFormat *recognize(const RlSource *source) {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
