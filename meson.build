@@ -57,7 +57,6 @@ config.set_quoted('RL_VERSION', meson.project_version())
 config.set10('RL_HAVE_GUI', adw_dep.found())
 configure_file(output: 'config.h', configuration: config)
 
-subdir('data')
 subdir('po')
 subdir('src')
 
@@ -68,4 +67,5 @@ rankline = executable(
   install: true,
 )
 
+subdir('data')
 subdir('tests')

@@ -11,6 +11,8 @@ static void update_enabled(GSimpleAction *action, guint changes G_GNUC_UNUSED, R
     const gboolean is_met[] = {
         [RL_NEEDS_NOTHING] = TRUE,
         [RL_NEEDS_RUN] = state->n_runs > 0,
+        [RL_NEEDS_ONLY_RUN] = state->n_runs == 1,
+        [RL_NEEDS_TIMELINE] = rl_view_state_has_timeline(state),
         [RL_NEEDS_TWO_RUNS] = state->n_runs > 1,
         [RL_NEEDS_SELECTION] = state->has_marked || state->selected.kind != RL_ITEM_NONE,
     };

@@ -7,6 +7,8 @@ typedef enum {
     RL_NEEDS_NOTHING,
     RL_NEEDS_RUN,
     RL_NEEDS_TWO_RUNS,
+    RL_NEEDS_ONLY_RUN,
+    RL_NEEDS_TIMELINE,
     RL_NEEDS_SELECTION, /* A drawable or a range. */
 } RlActionNeeds;
 

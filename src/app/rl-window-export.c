@@ -26,25 +26,32 @@ static gboolean write_figure(gpointer data, RlJob *job G_GNUC_UNUSED, GError **e
            rl_figure_export(&figure, export->state, export->path, error);
 }
 
-static void on_written(gpointer data, const GError *error) {
-    const Export *export = data;
-    g_autofree char *base = g_path_get_basename(export->path);
+void rl_window_report_saved(RlWindow *self, const char *path, const GError *error) {
+    g_autofree char *base = g_path_get_basename(path);
     g_autofree char *name = rl_text_dup_display(base);
     g_autofree char *text = g_strdup_printf(_("Saved %s"), name);
     if (error)
-        rl_window_show_error(export->window, _("Cannot Save the File"), error->message);
+        rl_window_show_error(self, _("Cannot Save the File"), error->message);
     else
-        rl_window_show_toast(export->window, text);
+        rl_window_show_toast(self, text);
+}
+
+char *rl_window_dup_completed_path(const char *path, const char *suffix) {
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *completed = g_strconcat(path, suffix, NULL);
+    return g_strdup(!strchr(base, '.') && !g_file_test(completed, G_FILE_TEST_EXISTS) ? completed
+                                                                                      : path);
+}
+
+static void on_written(gpointer data, const GError *error) {
+    const Export *export = data;
+    rl_window_report_saved(export->window, export->path, error);
 }
 
 static void export_figure(RlWindow *self, const char *const *paths) {
     static const RlTaskFuncs funcs = {write_figure, on_written, free_export};
-    /* A name with no suffix gets one, unless that would replace a file unasked. */
-    g_autofree char *base = g_path_get_basename(paths[0]);
-    g_autofree char *completed = g_strconcat(paths[0], ".png", NULL);
-    const gboolean completes = !strchr(base, '.') && !g_file_test(completed, G_FILE_TEST_EXISTS);
     const Export export = {self, rl_view_state_copy(rl_view_get_state(self->view)),
-                           g_strdup(completes ? completed : paths[0])};
+                           rl_window_dup_completed_path(paths[0], ".png")};
     rl_task_bar_run(self->task_bar, _("Drawing the figure…"), &funcs,
                     g_memdup2(&export, sizeof export));
 }
@@ -58,8 +65,8 @@ static void on_export(RlWindow *self, int as_svg) {
 
 void rl_window_add_export_actions(RlWindow *self) {
     static const RlAction actions[] = {
-        {"export", on_export, FALSE, RL_NEEDS_RUN},
-        {"export-svg", on_export, TRUE, RL_NEEDS_RUN},
+        {"export", on_export, FALSE, RL_NEEDS_TIMELINE},
+        {"export-svg", on_export, TRUE, RL_NEEDS_TIMELINE},
     };
     rl_actions_add(self, actions, G_N_ELEMENTS(actions));
 }

@@ -11,6 +11,7 @@ struct _RlWindow {
     AdwApplicationWindow parent;
     RlView *view;
     GtkFileChooserNative *chooser;
+    guint chosen_run; /* The one that the chooser is about. */
 
     AdwWindowTitle *title;
     AdwToastOverlay *toasts;
@@ -19,6 +20,7 @@ struct _RlWindow {
     RlTimeline *timeline;
     GtkScrollbar *time_scrollbar, *lane_scrollbar;
     GtkWidget *run_buttons, *view_buttons, *filter_button, *warnings_button, *side_pane;
+    GtkWidget *zoom_buttons, *timeline_buttons, *main_area, *side_tabs;
     GtkLabel *warnings_label;
     GtkStack *side_stack;
     RlLegendPane *legend_pane;
@@ -35,10 +37,17 @@ void rl_window_show_side_page(RlWindow *self, const char *name);
 /* Each adds one group of the window's actions. */
 void rl_window_add_file_actions(RlWindow *self);
 void rl_window_add_export_actions(RlWindow *self);
+void rl_window_add_store_actions(RlWindow *self);
 void rl_window_add_view_actions(RlWindow *self);
 
 /* Binds keys to the actions. */
 void rl_window_add_shortcuts(RlWindow *self);
+
+/* Adds the suffix to a name that has none, unless that would replace a file unasked. */
+char *rl_window_dup_completed_path(const char *path, const char *suffix);
+
+/* Says that a file was saved, or why not. */
+void rl_window_report_saved(RlWindow *self, const char *path, const GError *error);
 
 /* Gets the paths that were chosen; there is at least one. */
 typedef void (*RlChosenFunc)(RlWindow *self, const char *const *paths);

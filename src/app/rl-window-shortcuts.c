@@ -16,6 +16,7 @@ static const Shortcut shortcuts[] = {
     {"win.compare", "<Control><Shift>o", N_("Compare with another run")},
     {"win.export", "<Control>e", N_("Export as PNG")},
     {"win.export-svg", "<Control><Shift>e", N_("Export as SVG")},
+    {"win.save", "<Control>s", N_("Save as HDF5")},
     {"win.close-second", "<Control><Shift>w", N_("Close run B")},
     {"win.close-runs", "<Control>w", N_("Close the runs")},
     {NULL, NULL, N_("Window")},

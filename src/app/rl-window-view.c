@@ -59,23 +59,23 @@ static void on_side_pane(RlWindow *self, int unused G_GNUC_UNUSED) {
 
 void rl_window_add_view_actions(RlWindow *self) {
     static const RlAction actions[] = {
-        {"zoom-in", on_zoom, 1, RL_NEEDS_RUN},
-        {"zoom-out", on_zoom, -1, RL_NEEDS_RUN},
-        {"pan-left", on_pan, -1, RL_NEEDS_RUN},
-        {"pan-right", on_pan, 1, RL_NEEDS_RUN},
-        {"taller-lanes", on_zoom_lanes, 1, RL_NEEDS_RUN},
-        {"shorter-lanes", on_zoom_lanes, -1, RL_NEEDS_RUN},
-        {"scroll-up", on_scroll_lanes, -1, RL_NEEDS_RUN},
-        {"scroll-down", on_scroll_lanes, 1, RL_NEEDS_RUN},
-        {"page-up", on_scroll_lanes, -7, RL_NEEDS_RUN},
-        {"page-down", on_scroll_lanes, 7, RL_NEEDS_RUN},
-        {"fit", on_fit, 0, RL_NEEDS_RUN},
+        {"zoom-in", on_zoom, 1, RL_NEEDS_TIMELINE},
+        {"zoom-out", on_zoom, -1, RL_NEEDS_TIMELINE},
+        {"pan-left", on_pan, -1, RL_NEEDS_TIMELINE},
+        {"pan-right", on_pan, 1, RL_NEEDS_TIMELINE},
+        {"taller-lanes", on_zoom_lanes, 1, RL_NEEDS_TIMELINE},
+        {"shorter-lanes", on_zoom_lanes, -1, RL_NEEDS_TIMELINE},
+        {"scroll-up", on_scroll_lanes, -1, RL_NEEDS_TIMELINE},
+        {"scroll-down", on_scroll_lanes, 1, RL_NEEDS_TIMELINE},
+        {"page-up", on_scroll_lanes, -7, RL_NEEDS_TIMELINE},
+        {"page-down", on_scroll_lanes, 7, RL_NEEDS_TIMELINE},
+        {"fit", on_fit, 0, RL_NEEDS_TIMELINE},
         {"zoom-to-selection", on_zoom_to_selection, 0, RL_NEEDS_SELECTION},
-        {"extend-left", on_extend_range, -1, RL_NEEDS_RUN},
-        {"extend-right", on_extend_range, 1, RL_NEEDS_RUN},
+        {"extend-left", on_extend_range, -1, RL_NEEDS_TIMELINE},
+        {"extend-right", on_extend_range, 1, RL_NEEDS_TIMELINE},
         {"escape", on_escape, 0, RL_NEEDS_NOTHING},
-        {"filter", on_filter, 0, RL_NEEDS_RUN},
-        {"side-pane", on_side_pane, 0, RL_NEEDS_RUN},
+        {"filter", on_filter, 0, RL_NEEDS_TIMELINE},
+        {"side-pane", on_side_pane, 0, RL_NEEDS_TIMELINE},
     };
     rl_actions_add(self, actions, G_N_ELEMENTS(actions));
 }

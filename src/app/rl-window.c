@@ -61,6 +61,13 @@ static void update_runs(RlWindow *self, const RlViewState *state) {
     rl_attributes_pane_set_attributes(self->attributes_pane,
                                       state->runs[0] ? state->runs[0]->attributes : NULL,
                                       state->runs[1] ? state->runs[1]->attributes : NULL);
+    /* Files that hold no trace get the whole window for their attributes. */
+    GtkWidget *const for_timeline[] = {self->zoom_buttons, self->timeline_buttons, self->main_area,
+                                       self->side_tabs};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_timeline); i++)
+        gtk_widget_set_visible(for_timeline[i], rl_view_state_has_timeline(state));
+    if (state->n_runs > 0 && !rl_view_state_has_timeline(state))
+        rl_window_show_side_page(self, "attributes");
     update_warnings(self, state);
     update_page(self);
 }
@@ -122,6 +129,10 @@ static void rl_window_class_init(RlWindowClass *klass) {
     BIND(warnings_button);
     BIND(warnings_label);
     BIND(side_pane);
+    BIND(zoom_buttons);
+    BIND(timeline_buttons);
+    BIND(main_area);
+    BIND(side_tabs);
     BIND(side_stack);
     BIND(legend_pane);
     BIND(attributes_pane);
@@ -142,6 +153,7 @@ static void rl_window_init(RlWindow *self) {
                            G_BINDING_BIDIRECTIONAL);
     rl_window_add_file_actions(self);
     rl_window_add_export_actions(self);
+    rl_window_add_store_actions(self);
     rl_window_add_view_actions(self);
     rl_window_add_shortcuts(self);
     on_view_changed(self, G_MAXUINT);

@@ -17,7 +17,7 @@ char *rl_paths_dup_locale_folder(void) { return dup_folder("po", RL_LOCALE_DIR);
 char **rl_paths_dup_samples(void) {
     g_autofree char *folder = dup_folder("data/samples", RL_DATA_DIR "/rankline/samples");
     char **paths = g_new0(char *, 3);
-    paths[0] = g_build_filename(folder, "heat-good.clog2", NULL);
-    paths[1] = g_build_filename(folder, "heat-slow.clog2", NULL);
+    paths[0] = g_build_filename(folder, "heat-good.h5", NULL);
+    paths[1] = g_build_filename(folder, "heat-slow.h5", NULL);
     return paths;
 }

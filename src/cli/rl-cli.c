@@ -2,12 +2,12 @@
 
 #include "base/rl-error.h"
 #include "base/rl-text.h"
+#include "cli/rl-progress.h"
 #include "formats/rl-load.h"
 #include "view/rl-note.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
-#include <unistd.h>
 
 void rl_cli_args_clear(RlCliArgs *args) {
     g_strfreev(args->operands);
@@ -115,35 +115,11 @@ GArray *rl_cli_parse_notes(GStrv specs, GError **error) {
     return g_steal_pointer(&notes);
 }
 
-typedef struct {
-    RlJob job;
-    const char *name;
-    GAsyncQueue *done;
-} Progress;
-
-static gpointer show_progress(gpointer data) {
-    Progress *progress = data;
-    gboolean is_shown = FALSE;
-    while (!g_async_queue_timeout_pop(progress->done,
-                                      is_shown ? G_USEC_PER_SEC / 5 : G_USEC_PER_SEC)) {
-        g_printerr("\r%s: %.0f %%", progress->name, 100 * rl_job_get_fraction(&progress->job));
-        is_shown = TRUE;
-    }
-    if (is_shown)
-        g_printerr("\r\033[K");
-    return NULL;
-}
-
 RlRun *rl_cli_load(const char *path, const RlSelection *selection, GError **error) {
     g_autofree char *name = rl_text_dup_display(path);
-    g_autoptr(GAsyncQueue) done = g_async_queue_new();
-    Progress progress = {{0}, name, done};
-    GThread *thread =
-        isatty(STDERR_FILENO) ? g_thread_new("rl-progress", show_progress, &progress) : NULL;
-    RlRun *run = rl_run_load(path, &progress.job, error);
-    g_async_queue_push(done, &progress);
-    if (thread)
-        g_thread_join(thread);
+    RlProgress *progress = rl_progress_start(path);
+    RlRun *run = rl_run_load(path, rl_progress_get_job(progress), error);
+    rl_progress_stop(progress);
     if (!run)
         return NULL;
     for (guint i = 0; i < run->warnings->len; i++)

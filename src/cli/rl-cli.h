@@ -34,7 +34,8 @@ typedef struct {
     RlExit (*run)(GStrv argv, GError **error);
 } RlCommand;
 
-extern const RlCommand rl_command_dump, rl_command_export, rl_command_info, rl_command_stats;
+extern const RlCommand rl_command_convert, rl_command_dump, rl_command_export, rl_command_info,
+    rl_command_stats;
 
 /* Parses a command's arguments; argv[0] is skipped. Its own options may be NULL. Text options are
  * best taken as G_OPTION_ARG_FILENAME, which passes the bytes whatever the locale. */

@@ -25,6 +25,11 @@ static RlView *load_view(const RlCliArgs *args, GArray *notes, GError **error) {
         return NULL;
     g_autoptr(RlView) view = rl_view_new();
     rl_view_set_runs(view, a, b);
+    if (!rl_view_state_has_timeline(rl_view_get_state(view))) {
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT, _("has no timeline to draw"));
+        rl_error_prefix_path(error, args->operands[0]);
+        return NULL;
+    }
     const RlRequest request = {{NULL}, args->selection.filter, args->selection.range, notes};
     return rl_request_apply(&request, view, error) ? g_steal_pointer(&view) : NULL;
 }

@@ -20,6 +20,11 @@ RlRun *rl_run_ref(RlRun *run) { return g_atomic_rc_box_acquire(run); }
 
 static void clear_run(gpointer data) {
     RlRun *run = data;
+    rl_attributes_unref(run->attributes);
+    if (run->base) {
+        rl_run_unref(run->base);
+        return;
+    }
     if (run->storage) {
         g_ptr_array_unref(run->storage);
     } else {
@@ -32,12 +37,18 @@ static void clear_run(gpointer data) {
     g_free(run->lanes);
     g_free(run->categories);
     g_free(run->arrow_bins);
-    rl_attributes_unref(run->attributes);
     g_ptr_array_unref(run->warnings);
     g_string_chunk_free(run->names);
 }
 
 void rl_run_unref(RlRun *run) { g_atomic_rc_box_release_full(run, clear_run); }
+
+RlRun *rl_run_with_attributes(RlRun *run, RlAttributes *attributes) {
+    RlRun *twin = g_atomic_rc_box_dup(sizeof *run, run);
+    twin->base = rl_run_ref(run->base ? run->base : run);
+    twin->attributes = rl_attributes_ref(attributes);
+    return twin;
+}
 
 void rl_run_count(RlRun *run) {
     for (size_t i = 0; i < run->n_lanes; i++) {

@@ -9,7 +9,7 @@
 
 #define RL_NO_LANE UINT32_MAX
 
-typedef struct {
+typedef struct RlRun {
     char *path;         /* As it was opened; NULL for a run built in memory. */
     const char *format; /* Static. */
     RlRange span;       /* Of all drawables. */
@@ -29,6 +29,7 @@ typedef struct {
 
     GStringChunk *names;
     GPtrArray *storage; /* GBytes that hold the columns; NULL if each is its own allocation. */
+    struct RlRun *base; /* Unless NULL, the owner of all but the attributes. */
 } RlRun;
 
 #define RL_TYPE_RUN (rl_run_get_type())
@@ -39,6 +40,9 @@ RlRun *rl_run_new(void);
 RlRun *rl_run_ref(RlRun *run);
 void rl_run_unref(RlRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRun, rl_run_unref)
+
+/* The same run with other, sealed attributes. The two share everything else. */
+RlRun *rl_run_with_attributes(RlRun *run, RlAttributes *attributes);
 
 /* Fills in the counts, once the lanes and the bins are in place. */
 void rl_run_count(RlRun *run);

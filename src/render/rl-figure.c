@@ -131,13 +131,8 @@ RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state) {
     return scene;
 }
 
-static gboolean has_suffix(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && g_ascii_strcasecmp(dot, suffix) == 0;
-}
-
 gboolean rl_figure_check_path(const char *path, GError **error) {
-    if (has_suffix(path, ".png") || has_suffix(path, ".svg"))
+    if (rl_output_has_suffix(path, ".png") || rl_output_has_suffix(path, ".svg"))
         return TRUE;
     g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT,
                         _("the name must end in .png or .svg, which picks the format"));
@@ -154,7 +149,7 @@ gboolean rl_figure_export(const RlFigure *figure, const RlViewState *state, cons
             return FALSE;
     g_autoptr(RlScene) scene = rl_figure_draw(figure, state);
     g_autoptr(GBytes) bytes = NULL;
-    if (has_suffix(path, ".svg")) {
+    if (rl_output_has_suffix(path, ".svg")) {
         bytes = rl_svg_write(scene, figure->is_physical);
     } else {
         cairo_surface_t *image = rl_paint_image(scene);

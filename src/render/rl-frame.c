@@ -106,7 +106,7 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
         rl_scene_add_text(scene, (RlPoint){rect.x + rect.width / 2, rect.y + rect.height / 2},
                           frame->state->runs[panel->panel.run]->n_lanes > 0
                               ? _("The filter matches no lane")
-                              : _("This run holds no events"),
+                              : _("This file holds no timeline"),
                           RL_TEXT_CENTER, theme->faint_ink);
         return;
     }

@@ -41,6 +41,12 @@ static inline RlRange rl_view_state_from_run(const RlViewState *state, guint run
     return (RlRange){range.from_ns - state->offsets_ns[run], range.to_ns - state->offsets_ns[run]};
 }
 
+/* FALSE if the runs hold only attributes. */
+static inline gboolean rl_view_state_has_timeline(const RlViewState *state) {
+    return state->n_runs > 0 &&
+           state->runs[0]->n_lanes + state->runs[state->n_runs - 1]->n_lanes > 0;
+}
+
 /* A run's name, told apart from the other's. */
 char *rl_view_state_dup_run_name(const RlViewState *state, guint run);
 

@@ -60,6 +60,20 @@ void rl_view_set_runs(RlView *self, RlRun *a, RlRun *b) {
     emit(self, G_MAXUINT);
 }
 
+void rl_view_replace_run(RlView *self, guint index, RlRun *run) {
+    g_autoptr(RlViewState) old = self->state;
+    RlViewState *state = self->state =
+        new_state(index == 0 ? run : old->runs[0], index == 1 ? run : old->runs[1], old->filter);
+    const RlRange whole = state->range, old_whole = rl_view_state_get_whole(old);
+    if (memcmp(&old->range, &old_whole, sizeof whole) != 0 && old->range.from_ns < whole.to_ns &&
+        old->range.to_ns > whole.from_ns)
+        state->range = old->range;
+    set_lanes(state, old->lane_zoom, old->lane_scroll);
+    g_array_unref(state->notes);
+    state->notes = g_array_ref(old->notes);
+    emit(self, G_MAXUINT);
+}
+
 void rl_view_set_filter(RlView *self, RlFilter *filter) {
     RlViewState *state = self->state;
     if (filter == state->filter)

@@ -27,6 +27,9 @@ const RlViewState *rl_view_get_state(RlView *self);
 /* Shows runs whole, aligned at their starts. b may be NULL, and a too. The filter stays. */
 void rl_view_set_runs(RlView *self, RlRun *a, RlRun *b);
 
+/* Puts another version of a run in its place, and keeps the range, filter and notes. */
+void rl_view_replace_run(RlView *self, guint index, RlRun *run);
+
 void rl_view_set_filter(RlView *self, RlFilter *filter);
 void rl_view_set_notes(RlView *self, GArray *notes);
 

@@ -1,0 +1,16 @@
+/* Adding settings to a run. Later sources win over earlier ones. */
+#pragma once
+
+#include "base/rl-job.h"
+#include "model/rl-run.h"
+
+/* Adds `NAME=VALUE` or `GROUP/NAME=VALUE` to an unsealed set. The value is a number if reading it
+ * as one loses nothing, so that "1.10" and "007" stay text. */
+gboolean rl_metadata_add_setting(RlAttributes *attributes, const char *setting, GError **error);
+
+/* Adds the attributes of an HDF5 file, at the paths that they have there. Errors name the file. */
+gboolean rl_metadata_add_file(RlAttributes *attributes, const char *path, RlJob *job,
+                              GError **error);
+
+/* The run with these sealed attributes laid over its own. */
+RlRun *rl_metadata_attach(RlRun *run, const RlAttributes *attributes);
