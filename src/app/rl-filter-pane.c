@@ -192,6 +192,10 @@ static void rl_filter_pane_dispose(GObject *object) {
     G_OBJECT_CLASS(rl_filter_pane_parent_class)->dispose(object);
 }
 
+static void on_entered(GtkWidget *self) {
+    gtk_widget_activate_action(self, "win.focus-timeline", NULL);
+}
+
 static void rl_filter_pane_class_init(RlFilterPaneClass *klass) {
     GObjectClass *object_class = G_OBJECT_CLASS(klass);
     object_class->get_property = rl_filter_pane_get_property;
@@ -213,6 +217,7 @@ static void rl_filter_pane_class_init(RlFilterPaneClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, RlFilterPane, meaning_label);
     gtk_widget_class_bind_template_child(widget_class, RlFilterPane, example_list);
     gtk_widget_class_bind_template_callback(widget_class, on_text_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_entered);
     gtk_widget_class_install_action(widget_class, "filter.clear", NULL, on_clear);
     gtk_widget_class_install_action(widget_class, "filter.use-example", "s", on_use_example);
 }

@@ -1,4 +1,5 @@
 /* Opening runs: from the command line, a chooser or a drop. */
+#include "analysis/rl-attribute-diff.h"
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 #include "base/rl-paths.h"
@@ -11,7 +12,7 @@ typedef struct {
     RlWindow *window;
     char *paths[RL_MAX_RUNS]; /* NULL for a run that is already loaded, or absent. */
     RlRun *runs[RL_MAX_RUNS];
-    gboolean has_request;
+    gboolean has_request, attributes_differ;
     RlRequest request; /* Owns its filter and notes. */
 } Load;
 
@@ -35,6 +36,11 @@ static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
         if (!load->runs[r])
             return FALSE;
     }
+    g_autoptr(RlAttributeDiff) diff =
+        load->runs[1] ? rl_attribute_diff_new(load->runs[0]->attributes, load->runs[1]->attributes,
+                                              NULL, job->cancellable, NULL)
+                      : NULL;
+    load->attributes_differ = diff && rl_attribute_diff_get_counts(diff)->n_different > 0;
     return TRUE;
 }
 
@@ -46,15 +52,20 @@ static void on_loaded(gpointer data, const GError *error) {
         return;
     }
     rl_view_set_runs(self->view, load->runs[0], load->runs[1]);
-    if (load->runs[1])
+    if (load->attributes_differ)
         gtk_stack_set_visible_child_name(self->side_stack, "attributes");
     g_autoptr(GError) refusal = NULL;
     if (load->has_request && !rl_request_apply(&load->request, self->view, &refusal))
         rl_window_show_toast(self, refusal->message);
     /* Clock skew is common and has its button; missing data must not go unnoticed. */
-    for (guint r = 0; r < RL_MAX_RUNS; r++)
-        if (load->paths[r] && load->runs[r]->is_cut && load->runs[r]->warnings->len > 0)
-            rl_window_show_toast(self, load->runs[r]->warnings->pdata[0]);
+    for (guint r = 0; r < RL_MAX_RUNS; r++) {
+        if (!load->paths[r] || !load->runs[r]->is_cut || load->runs[r]->warnings->len == 0)
+            continue;
+        g_autofree char *name = rl_run_dup_name(load->runs[r], NULL);
+        g_autofree char *text =
+            g_strdup_printf("%s: %s", name, (const char *)load->runs[r]->warnings->pdata[0]);
+        rl_window_show_toast(self, text);
+    }
     gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }
 

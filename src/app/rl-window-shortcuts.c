@@ -10,20 +10,6 @@ typedef struct {
 } Shortcut;
 
 static const Shortcut shortcuts[] = {
-    {NULL, NULL, N_("Runs")},
-    {"win.open", "<Control>o", N_("Open")},
-    {"win.open-folder", "<Control><Alt>o", N_("Open a folder")},
-    {"win.compare", "<Control><Shift>o", N_("Compare with another run")},
-    {"win.export", "<Control>e", N_("Export as PNG")},
-    {"win.export-svg", "<Control><Shift>e", N_("Export as SVG")},
-    {"win.save", "<Control>s", N_("Save as HDF5")},
-    {"win.close-second", "<Control><Shift>w", N_("Close run B")},
-    {"win.close-runs", "<Control>w", N_("Close the runs")},
-    {NULL, NULL, N_("Window")},
-    {"win.filter", "<Control>l", N_("Filter lanes")},
-    {"win.side-pane", "F9", N_("Show or hide the side pane")},
-    {"win.shortcuts", "question <Control>question", N_("Keyboard shortcuts")},
-    {"window.close", "<Control>q", N_("Quit")},
     {NULL, NULL, N_("Time")},
     {"win.zoom-in", "w plus equal KP_Add <Control>plus <Control>equal <Control>KP_Add",
      N_("Zoom in")},
@@ -48,43 +34,53 @@ static const Shortcut shortcuts[] = {
     {NULL, N_("Drag; on the ruler it zooms at once"), N_("Select a range")},
     {NULL, N_("Double click"), N_("Fit a state or a message")},
     {NULL, N_("Wheel or Ctrl+wheel over the labels"), N_("Scroll or resize lanes")},
+    {NULL, NULL, N_("Runs")},
+    {"win.open", "<Control>o", N_("Open")},
+    {"win.open-folder", "<Control><Alt>o", N_("Open a folder")},
+    {"win.compare", "<Control><Shift>o", N_("Compare with another run")},
+    {"win.export", "<Control>e", N_("Export as PNG")},
+    {"win.export-svg", "<Control><Shift>e", N_("Export as SVG")},
+    {"win.save", "<Control>s", N_("Save as HDF5")},
+    {"win.close-second", "<Control><Shift>w", N_("Close run B")},
+    {"win.close-runs", "<Control>w", N_("Close the runs")},
+    {NULL, NULL, N_("Window")},
+    {"win.filter", "<Control>l", N_("Filter lanes")},
+    {"win.side-pane", "F9", N_("Show or hide the side pane")},
+    {"win.shortcuts", "question <Control>question", N_("Keyboard shortcuts")},
+    {"window.close", "<Control>q", N_("Quit")},
 };
 
-static void append_row(GString *xml, const Shortcut *row) {
-    g_auto(GStrv) keys = g_strsplit(row->keys, " ", 3);
+static GtkWidget *new_row(const Shortcut *shortcut) {
+    GtkWidget *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", _(shortcut->title), NULL);
+    g_auto(GStrv) keys = g_strsplit(shortcut->keys, " ", 3);
     g_autofree char *listed = g_strjoin(" ", keys[0], keys[1], NULL);
-    g_autofree char *item = g_markup_printf_escaped(
-        "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property><property "
-        "name='%s'>%s</property>"
-        "<property name='shortcut-type'>%s</property></object></child>",
-        _(row->title), row->action ? "accelerator" : "subtitle",
-        row->action ? listed : _(row->keys), row->action ? "accelerator" : "gesture");
-    g_string_append(xml, item);
+    GtkWidget *how =
+        shortcut->action ? gtk_shortcut_label_new(listed) : gtk_label_new(_(shortcut->keys));
+    gtk_widget_set_valign(how, GTK_ALIGN_CENTER);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), how);
+    return row;
 }
 
-/* GTK 4.8 can only build this window from XML. */
+/* GtkShortcutsWindow cannot scroll, and warns as soon as it has a second page. */
 static void on_shortcuts(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
                          gpointer self) {
-    g_autoptr(GString) xml = g_string_new("<interface><object class='GtkShortcutsWindow' "
-                                          "id='window'><property name='modal'>1</property>"
-                                          "<child><object class='GtkShortcutsSection'><property "
-                                          "name='section-name'>shortcuts</property>"
-                                          "<property name='max-height'>14</property>");
-    for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
-        if (shortcuts[i].keys) {
-            append_row(xml, &shortcuts[i]);
-            continue;
+    AdwPreferencesPage *page = ADW_PREFERENCES_PAGE(adw_preferences_page_new());
+    AdwPreferencesGroup *group = NULL;
+    for (const Shortcut *row = shortcuts; row < shortcuts + G_N_ELEMENTS(shortcuts); row++) {
+        if (row->keys) {
+            adw_preferences_group_add(group, new_row(row));
+        } else {
+            group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _(row->title), NULL);
+            adw_preferences_page_add(page, group);
         }
-        g_autofree char *title = g_markup_escape_text(_(shortcuts[i].title), -1);
-        g_string_append_printf(
-            xml, "%s<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-            i > 0 ? "</object></child>" : "", title);
     }
-    g_string_append(xml, "</object></child></object></child></object></interface>");
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
-    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
-    gtk_window_set_transient_for(window, self);
-    gtk_window_present(window);
+    AdwPreferencesWindow *window =
+        g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for",
+                     self, "destroy-with-parent", TRUE, "default-height", 680, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(window), "key-list");
+    adw_preferences_window_add(window, page);
+    gtk_window_present(GTK_WINDOW(window));
 }
 
 /* A key that types a character, or moves within text, belongs to a text field with the focus. */

@@ -53,6 +53,10 @@ static void on_filter(RlWindow *self, int unused G_GNUC_UNUSED) {
     gtk_widget_grab_focus(GTK_WIDGET(self->filter_pane));
 }
 
+static void on_focus_timeline(RlWindow *self, int unused G_GNUC_UNUSED) {
+    gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+}
+
 static void on_side_pane(RlWindow *self, int unused G_GNUC_UNUSED) {
     gtk_widget_set_visible(self->side_pane, !gtk_widget_get_visible(self->side_pane));
 }
@@ -75,6 +79,7 @@ void rl_window_add_view_actions(RlWindow *self) {
         {"extend-right", on_extend_range, 1, RL_NEEDS_TIMELINE},
         {"escape", on_escape, 0, RL_NEEDS_NOTHING},
         {"filter", on_filter, 0, RL_NEEDS_TIMELINE},
+        {"focus-timeline", on_focus_timeline, 0, RL_NEEDS_TIMELINE},
         {"side-pane", on_side_pane, 0, RL_NEEDS_TIMELINE},
     };
     rl_actions_add(self, actions, G_N_ELEMENTS(actions));

@@ -128,8 +128,7 @@ static void add_bin(Sample *sample, const RlArrowBin *bin) {
 }
 
 /* Takes in one rarity after another while the budget lasts, and returns the last. */
-static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rarity,
-                            size_t *n_whole) {
+static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rarity) {
     size_t class_sizes[RL_N_DURATION_CLASSES] = {0};
     const RlArrowBin *const end = run->arrow_bins + run->n_arrow_bins;
     for (const RlArrowBin *bin = run->arrow_bins; bin < end; bin++)
@@ -137,7 +136,6 @@ static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rari
     for (const RlArrowBin *bin = run->arrow_bins; bin < end; bin++)
         if (class_sizes[bin->duration_class] <= RARE_CLASS)
             add_bin(sample, bin);
-    *n_whole = sample->placed->len;
 
     const double area = sample->panel->lanes.width * sample->panel->lanes.height;
     for (const RlArrowBin *bin = run->arrow_bins; bin < end;) {
@@ -166,14 +164,12 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
     const RlRun *run = state->runs[r];
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     Sample sample = {layout, panel, r, rl_view_state_to_run(state, r, state->range), placed, 0};
-    size_t n_whole;
-    tally->rarity = take_sample(&sample, run, tally->rarity, &n_whole);
+
+    tally->rarity = take_sample(&sample, run, tally->rarity);
     tally->n_drawn = placed->len;
-    tally->n_in_view = n_whole + ((placed->len - n_whole) << tally->rarity);
-    tally->is_exact = tally->rarity == 0;
-    if (!tally->is_exact && panel->panel.n_tracks == run->n_lanes && state->lane_zoom == 1) {
-        tally->is_exact = TRUE;
-        tally->n_in_view = 0;
+    tally->n_in_view = tally->rarity == 0 ? placed->len : 0;
+    if (tally->rarity > 0 && panel->panel.n_tracks == run->n_lanes && state->lane_zoom == 1) {
+
         for (size_t i = 0; i < run->n_arrow_bins; i++)
             tally->n_in_view += rl_arrow_bin_count(&run->arrow_bins[i], sample.range);
     }

@@ -19,8 +19,7 @@ typedef struct {
     uint32_t
         rarity; /* One in 2^rarity is drawn. Pass the last frame's back, to keep a pan steady. */
     size_t n_drawn;
-    size_t n_in_view; /* Estimated from the sample where lanes are hidden. */
-    gboolean is_exact;
+    size_t n_in_view; /* 0 if it is unknown, because arrows are thinned and lanes are hidden. */
 } RlArrowTally;
 
 /* Appends to `singles`, as RlPlacedArrow, those that are drawn singly and can be pointed at. */

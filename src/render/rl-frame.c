@@ -10,13 +10,11 @@
 static char *dup_tally(const RlArrowTally *tally) {
     if (tally->rarity == 0)
         return NULL;
-    g_autofree char *n_drawn = rl_text_dup_count(tally->n_drawn);
-    size_t unit = 1;
-    while (!tally->is_exact && tally->n_in_view / unit >= 100)
-        unit *= 10;
-    g_autofree char *n_all = rl_text_dup_count(tally->n_in_view / unit * unit);
-    return g_strdup_printf(tally->is_exact ? _("%s of %s messages drawn")
-                                           : _("%s of about %s messages drawn"),
+    g_autofree char *n_drawn = rl_text_dup_count(tally->n_in_view > 0 ? tally->n_drawn : 1);
+    g_autofree char *n_all =
+        rl_text_dup_count(tally->n_in_view > 0 ? tally->n_in_view : UINT64_C(1) << tally->rarity);
+    return g_strdup_printf(tally->n_in_view > 0 ? _("%s of %s messages drawn")
+                                                : _("%s in %s messages drawn"),
                            n_drawn, n_all);
 }
 

@@ -29,7 +29,7 @@ static double measure_gutter(RlScene *scene, const RlViewState *state) {
 static double get_share(const RlTracks *tracks, guint panel) {
     if (tracks->n_panels == 1 || tracks->n_tracks == 0)
         return 1.0 / tracks->n_panels;
-    return CLAMP((double)tracks->panels[panel].n_tracks / (double)tracks->n_tracks, 0.2, 0.8);
+    return CLAMP((double)tracks->panels[panel].n_tracks / (double)tracks->n_tracks, 0.35, 0.65);
 }
 
 static void place_tracks(RlPanelLayout *panel, const RlLayout *layout) {

@@ -9,7 +9,7 @@
 static const double row_height = 1.4, key_width = 1.35, spacing = 1.1;
 static const double least_share = 0.0005; /* A smaller one gets no pixel. */
 
-typedef enum { KEY_STATE, KEY_ARROW, KEY_INSTANT, KEY_LEFTOVER, KEY_NONE } Key;
+typedef enum { KEY_STATE, KEY_ARROW, KEY_INSTANT, KEY_LEFTOVER, KEY_RUNNING, KEY_NONE } Key;
 
 typedef struct {
     Key key;
@@ -50,30 +50,52 @@ static guint append(RlLegendStrip *legend, Key key, RlColor color, const char *n
     return entry.row;
 }
 
-static guint append_symbols(RlLegendStrip *legend, const RlViewState *state) {
-    gboolean has_arrows = FALSE, has_instants = FALSE, has_leftovers = FALSE;
+/* Bits by Key. */
+static guint find_symbols(const RlViewState *state) {
+    guint symbols = 0;
     for (guint r = 0; r < state->n_runs; r++) {
         const RlRun *run = state->runs[r];
         const RlRange range = rl_view_state_to_run(state, r, state->range);
-        for (size_t i = 0; i < run->n_arrow_bins && !has_arrows; i++)
-            has_arrows = rl_arrow_bin_count(&run->arrow_bins[i], range) > 0;
+        for (size_t i = 0; i < run->n_arrow_bins && state->tracks->n_shown_lanes[r] > 0; i++)
+            if (!(symbols & 1U << KEY_ARROW) && rl_arrow_bin_count(&run->arrow_bins[i], range) > 0)
+                symbols |= 1U << KEY_ARROW;
         for (size_t i = 0; i < run->n_lanes; i++) {
             const RlLane *lane = &run->lanes[i];
             if (state->tracks->by_lane[r][i] == RL_NO_TRACK)
                 continue;
-            has_instants |= rl_lane_events_before(lane, range.to_ns + 1) >
-                            rl_lane_events_before(lane, range.from_ns);
-            has_leftovers |= rl_lane_leftovers_before(lane, range.to_ns + 1) >
-                             rl_lane_leftovers_before(lane, range.from_ns);
+            if (rl_lane_events_before(lane, range.to_ns + 1) >
+                rl_lane_events_before(lane, range.from_ns))
+                symbols |= 1U << KEY_INSTANT;
+            if (rl_lane_leftovers_before(lane, range.to_ns + 1) >
+                rl_lane_leftovers_before(lane, range.from_ns))
+                symbols |= 1U << KEY_LEFTOVER;
+            if (rl_marks_find_running(run, lane, MIN(range.to_ns, run->span.to_ns)) >= 0 &&
+                (lane->n_edges == 0 || lane->time_ns[lane->n_edges - 1] < range.to_ns))
+                symbols |= 1U << KEY_RUNNING;
         }
     }
-    if (has_arrows)
-        append(legend, KEY_ARROW, 0, _("message"));
-    if (has_instants)
-        append(legend, KEY_INSTANT, 0, _("instant"));
-    if (has_leftovers)
-        append(legend, KEY_LEFTOVER, 0, _("unmatched"));
-    return get_last(legend) ? get_last(legend)->row : 0;
+    return symbols;
+}
+
+/* Ends a list of states, and returns the rows that it all takes. */
+static guint append_tail(RlLegendStrip *legend, guint n_left_out, guint symbols) {
+    static const char *const names[] = {[KEY_ARROW] = N_("message"),
+                                        [KEY_INSTANT] = N_("instant"),
+                                        [KEY_LEFTOVER] = N_("unmatched"),
+                                        [KEY_RUNNING] = N_("still running")};
+    g_autofree char *more =
+        g_strdup_printf(ngettext("and %u more", "and %u more", n_left_out), n_left_out);
+    if (n_left_out > 0)
+        append(legend, KEY_NONE, 0, more);
+    for (Key key = KEY_ARROW; key <= KEY_RUNNING; key++)
+        if (symbols & 1U << key)
+            append(legend, key, 0, _(names[key]));
+    return get_last(legend) ? get_last(legend)->row + 1 : 0;
+}
+
+static double get_share(const GArray *states, guint index) {
+    const RlLegendEntry *entry = &g_array_index(states, RlLegendEntry, index);
+    return MAX(entry->shares[0], entry->shares[1]);
 }
 
 RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, double width,
@@ -84,28 +106,25 @@ RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, dou
     const guint n_rows = (guint)CLAMP(max_height / (row_height * scene->font_size), 1, 4);
     g_autoptr(GArray) states = rl_legend_compute(state);
     guint n_seen = 0, n_listed = 0;
-    for (; n_seen < states->len; n_seen++) {
+    /* Against the largest, since where states are sparse all shares are tiny. */
+    for (; n_seen < states->len && get_share(states, n_seen) >= least_share * get_share(states, 0);
+         n_seen++) {
         const RlLegendEntry *entry = &g_array_index(states, RlLegendEntry, n_seen);
-        /* Where the states are sparse, even the largest have tiny shares. */
-        const RlLegendEntry *largest = &g_array_index(states, RlLegendEntry, 0);
-        if (MAX(entry->shares[0], entry->shares[1]) <
-            least_share * MAX(largest->shares[0], largest->shares[1]))
-            break;
         if (n_listed == n_seen && append(legend, KEY_STATE, entry->color, entry->name) < n_rows)
             n_listed++;
     }
-    /* States matter more than the symbols, which go first if room is short. */
-    g_array_set_size(legend->entries, n_listed);
-    if (n_listed == n_seen && append_symbols(legend, state) >= n_rows)
+    /* Small states make room for the symbols, and the symbols for the large states. */
+    for (guint symbols = find_symbols(state);;) {
         g_array_set_size(legend->entries, n_listed);
-    while (n_listed < n_seen) {
-        g_autofree char *more = g_strdup_printf(
-            ngettext("and %u more", "and %u more", n_seen - n_listed), n_seen - n_listed);
-        if (append(legend, KEY_NONE, 0, more) < n_rows || n_listed <= 1)
-            break;
-        g_array_set_size(legend->entries, --n_listed);
+        if (append_tail(legend, n_seen - n_listed, symbols) <= n_rows ||
+            (n_listed == 0 && symbols == 0))
+            return legend;
+        if (symbols != 0 &&
+            (n_listed <= 1 || get_share(states, n_listed - 1) > 0.05 * get_share(states, 0)))
+            symbols &= symbols - 1;
+        else
+            n_listed--;
     }
-    return legend;
 }
 
 void rl_legend_strip_free(RlLegendStrip *legend) {
@@ -131,6 +150,11 @@ static void add_key(RlScene *scene, const RlTheme *theme, const Entry *entry, Rl
         rl_arrow_layer_add(
             scene, &(RlPlacedArrow){.from = at, .to = {at.x + size, at.y}, .has_head = TRUE}, 0.75,
             theme->arrow);
+    else if (entry->key == KEY_RUNNING)
+        for (int i = 0; i < 3; i++)
+            rl_scene_add_line(scene, (RlPoint){at.x + i * size / 4, at.y + size / 2},
+                              (RlPoint){at.x + (i + 2) * size / 4, at.y - size / 2}, 1,
+                              theme->faint_ink);
     else if (entry->key != KEY_NONE)
         rl_scene_add_triangle(scene, (RlPoint){middle, at.y + point},
                               (RlPoint){middle - half * 1.2, at.y - point},

@@ -116,10 +116,14 @@ static gint compare_times(gconstpointer a, gconstpointer b) {
     return RL_COMPARE(((const RlStatsRow *)b)->exclusive_ns, ((const RlStatsRow *)a)->exclusive_ns);
 }
 
-/* The largest shares of a band's time within a range of the view. */
+/* The largest shares of a band's time within a range of the view, while its run lasts. */
 static void add_shares(GStrvBuilder *lines, const RlViewState *state, const RlBand *band,
                        RlRange range) {
     const guint r = state->tracks->tracks[band->first_track].run;
+    const RlRange span = rl_view_state_from_run(state, r, state->runs[r]->span);
+    range = (RlRange){MAX(range.from_ns, span.from_ns), MIN(range.to_ns, span.to_ns)};
+    if (range.from_ns >= range.to_ns)
+        return;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
     g_auto(RlCursor) cursor = {0};
     for (size_t i = 0; i < band->n_tracks; i++)

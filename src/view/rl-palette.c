@@ -1,5 +1,6 @@
 #include "view/rl-palette.h"
 
+#include "analysis/rl-stats.h"
 #include "base/rl-column.h"
 
 /* Neighbours differ in lightness as well as hue, since numbered names take them in turn. Each
@@ -53,33 +54,43 @@ static RlColor get_call_color(const RlCategory *category) {
 
 static gint compare_names(gconstpointer a, gconstpointer b) { return strcmp(a, b); }
 
-/* Maps the names of the program's own states to colours. While there are colours to spare, a name
- * whose colour an earlier name has takes one that no name asks for. */
-static GHashTable *assign_user_colors(RlRun *const *runs, guint n_runs) {
-    enum { N = G_N_ELEMENTS(user_colors) };
-    GHashTable *colors = g_hash_table_new(g_str_hash, g_str_equal);
-    gboolean is_taken[N] = {0}, is_claimed[N] = {0};
+enum { N_USER_COLORS = G_N_ELEMENTS(user_colors) };
+
+/* The names of the program's own states that take most time, the runs taking turns; sorted. */
+static GList *find_leading_names(RlRun *const *runs, guint n_runs) {
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    guint n_places = 0;
     for (guint r = 0; r < n_runs; r++) {
-        g_autofree gboolean *is_state = g_new0(gboolean, runs[r]->n_categories);
-        for (const RlLane *lane = runs[r]->lanes; lane < runs[r]->lanes + runs[r]->n_lanes; lane++)
-            for (size_t i = 0; i < lane->n_categories; i++)
-                is_state[lane->categories[i]] = TRUE;
-        for (size_t i = 0; i < runs[r]->n_categories; i++)
-            if (is_state[i] && runs[r]->categories[i].family == RL_FAMILY_USER) {
-                const uint32_t choice = hash_name(runs[r]->categories[i].name) % N;
-                g_hash_table_insert(colors, (gpointer)runs[r]->categories[i].name,
-                                    GUINT_TO_POINTER(user_colors[choice]));
-                is_taken[choice] = TRUE;
-            }
+        g_ptr_array_add(tables, rl_stats_compute(runs[r], &(RlSelection){NULL, runs[r]->span}));
+        n_places = MAX(n_places, ((GArray *)tables->pdata[r])->len);
     }
-    if (g_hash_table_size(colors) > N)
-        return colors;
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(colors), compare_names);
+    for (guint i = 0; i < n_places * n_runs && g_hash_table_size(names) < N_USER_COLORS; i++) {
+        const GArray *rows = tables->pdata[i % n_runs];
+        const RlCategory *category =
+            i / n_runs < rows->len
+                ? &runs[i % n_runs]
+                       ->categories[g_array_index(rows, RlStatsRow, i / n_runs).category]
+                : NULL;
+        if (category && category->family == RL_FAMILY_USER)
+            g_hash_table_add(names, (gpointer)category->name);
+    }
+    return g_list_sort(g_hash_table_get_keys(names), compare_names);
+}
+
+/* Maps the leading names to distinct colours. One whose colour an earlier name has takes one that
+ * none of them asks for. */
+static GHashTable *assign_user_colors(RlRun *const *runs, guint n_runs) {
+    GHashTable *colors = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean is_taken[N_USER_COLORS] = {0}, is_claimed[N_USER_COLORS] = {0};
+    g_autoptr(GList) names = find_leading_names(runs, n_runs);
+    for (const GList *name = names; name; name = name->next)
+        is_taken[hash_name(name->data) % N_USER_COLORS] = TRUE;
     for (const GList *name = names; name; name = name->next) {
-        uint32_t choice = hash_name(name->data) % N;
+        uint32_t choice = hash_name(name->data) % N_USER_COLORS;
         if (is_claimed[choice])
             while (is_taken[choice])
-                choice = (choice + 1) % N;
+                choice = (choice + 1) % N_USER_COLORS;
         is_claimed[choice] = is_taken[choice] = TRUE;
         g_hash_table_insert(colors, name->data, GUINT_TO_POINTER(user_colors[choice]));
     }

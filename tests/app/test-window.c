@@ -45,8 +45,8 @@ static void test_keys(Driver *driver) {
     driver_send("key shift+Right f");
     DRIVER_AWAIT(get_span(driver) < whole_ns / 10);
     driver_send("key question");
-    DRIVER_AWAIT(driver_find_window(GTK_TYPE_SHORTCUTS_WINDOW));
-    gtk_window_destroy(driver_find_window(GTK_TYPE_SHORTCUTS_WINDOW));
+    DRIVER_AWAIT(driver_find_window(ADW_TYPE_PREFERENCES_WINDOW));
+    gtk_window_destroy(driver_find_window(ADW_TYPE_PREFERENCES_WINDOW));
 }
 
 static void drag(Driver *driver, int button, int64_t from_ns, int64_t to_ns) {
