@@ -8,6 +8,8 @@
 struct RlAttributeDiff {
     RlAttributes *a;
     RlAttributes *b;
+    GArray *implied_a; /* RlAttribute: see list_implied(). */
+    GArray *implied_b;
     RlTolerance tolerance;
     GArray *rows;
     RlDiffCounts counts;
@@ -84,8 +86,69 @@ static void add_row(RlAttributeDiff *diff, RlDiffRow row) {
     diff->counts.n_different += row.status != RL_DIFF_SAME && row.status != RL_DIFF_UNREADABLE;
 }
 
-static const RlAttribute *peek(const RlAttributes *set, size_t index) {
-    return set && index < rl_attributes_get_count(set) ? rl_attributes_get(set, index) : NULL;
+static void add_implied(GArray *implied, const RlAttributes *set, const char *path) {
+    size_t count;
+    rl_attributes_find_object(set, path, &count);
+    const char *first_path = count == 0 ? rl_attributes_resolve(set, path) : NULL;
+    if (!first_path)
+        return;
+    const size_t first = rl_attributes_find_object(set, first_path, &count);
+    for (size_t i = first; i < first + count; i++) {
+        RlAttribute copy = *rl_attributes_get(set, i);
+        copy.object = path;
+        g_array_append_val(implied, copy);
+    }
+}
+
+static int compare_attributes(gconstpointer a, gconstpointer b) {
+    return rl_attribute_compare_keys(a, b);
+}
+
+/* The attributes that a set has at paths which only the other lists, because they lead through a
+ * second name of a group. Sorted. */
+static GArray *list_implied(const RlAttributes *set, const RlAttributes *other) {
+    GArray *implied = g_array_new(FALSE, FALSE, sizeof(RlAttribute));
+    if (!set || !other || !rl_attributes_has_aliases(set))
+        return implied;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const size_t n_objects = rl_attributes_get_n_objects(other);
+    for (size_t i = 0; i < n_objects + rl_attributes_get_count(other); i++) {
+        const char *path = i < n_objects ? rl_attributes_get_object(other, i)->path
+                                         : rl_attributes_get(other, i - n_objects)->object;
+        if (g_hash_table_add(seen, (gpointer)path))
+            add_implied(implied, set, path);
+    }
+    g_array_sort(implied, compare_attributes);
+    return implied;
+}
+
+/* Goes through a set and its implied attributes as one sorted list. */
+typedef struct {
+    const RlAttributes *set;
+    const GArray *implied;
+    size_t at_set;
+    size_t at_implied;
+} Side;
+
+static const RlAttribute *peek_implied(const Side *side) {
+    return side->at_implied < side->implied->len
+               ? &g_array_index(side->implied, RlAttribute, side->at_implied)
+               : NULL;
+}
+
+static const RlAttribute *peek(const Side *side) {
+    const RlAttribute *implied = peek_implied(side);
+    if (!side->set || side->at_set == rl_attributes_get_count(side->set))
+        return implied;
+    const RlAttribute *listed = rl_attributes_get(side->set, side->at_set);
+    return implied && rl_attribute_compare_keys(implied, listed) < 0 ? implied : listed;
+}
+
+static void advance(Side *side, const RlAttribute *taken) {
+    if (taken && taken == peek_implied(side))
+        side->at_implied++;
+    else if (taken)
+        side->at_set++;
 }
 
 RlAttributeDiff *rl_attribute_diff_new(RlAttributes *a, RlAttributes *b,
@@ -97,8 +160,11 @@ RlAttributeDiff *rl_attribute_diff_new(RlAttributes *a, RlAttributes *b,
     diff->rows = g_array_new(FALSE, FALSE, sizeof(RlDiffRow));
     if (options)
         diff->tolerance = options->tolerance;
-    for (size_t at_a = 0, at_b = 0; !g_cancellable_set_error_if_cancelled(cancellable, error);) {
-        RlDiffRow row = {.a = peek(a, at_a), .b = peek(b, at_b)};
+    diff->implied_a = list_implied(a, b);
+    diff->implied_b = list_implied(b, a);
+    Side side_a = {a, diff->implied_a, 0, 0}, side_b = {b, diff->implied_b, 0, 0};
+    while (!g_cancellable_set_error_if_cancelled(cancellable, error)) {
+        RlDiffRow row = {.a = peek(&side_a), .b = peek(&side_b)};
         if (!row.a && !row.b)
             return g_steal_pointer(&diff);
         int order = row.a && row.b ? rl_attribute_compare_keys(row.a, row.b) : 0;
@@ -106,8 +172,8 @@ RlAttributeDiff *rl_attribute_diff_new(RlAttributes *a, RlAttributes *b,
             row.b = NULL;
         else if (order > 0)
             row.a = NULL;
-        at_a += row.a != NULL;
-        at_b += row.b != NULL;
+        advance(&side_a, row.a);
+        advance(&side_b, row.b);
         if (options && is_ignored(&row, options->ignore)) {
             diff->counts.n_ignored++;
             continue;
@@ -126,6 +192,8 @@ static void clear_diff(gpointer data) {
     RlAttributeDiff *diff = data;
     g_clear_pointer(&diff->a, rl_attributes_unref);
     g_clear_pointer(&diff->b, rl_attributes_unref);
+    g_array_unref(diff->implied_a);
+    g_array_unref(diff->implied_b);
     g_array_unref(diff->rows);
 }
 

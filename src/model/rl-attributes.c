@@ -10,7 +10,10 @@ struct RlAttributes {
     GArray *items;       /* RlAttribute. */
     GStringChunk *bytes; /* Paths, names, problems and blocks. */
     GHashTable *types;
-    GHashTable *dims; /* GBytes. */
+    GHashTable *dims;        /* GBytes. */
+    GArray *objects;         /* RlObjectName. */
+    GHashTable *first_paths; /* By path. */
+    bool has_aliases;
     bool is_sealed;
 };
 
@@ -36,6 +39,8 @@ RlAttributes *rl_attributes_new(void) {
                                               (GDestroyNotify)rl_datatype_unref, NULL);
     attributes->dims =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    attributes->objects = g_array_new(FALSE, FALSE, sizeof(RlObjectName));
+    attributes->first_paths = g_hash_table_new(g_str_hash, g_str_equal);
     return attributes;
 }
 
@@ -49,6 +54,8 @@ static void clear_attributes(gpointer data) {
     g_string_chunk_free(attributes->bytes);
     g_hash_table_unref(attributes->types);
     g_hash_table_unref(attributes->dims);
+    g_array_unref(attributes->objects);
+    g_hash_table_unref(attributes->first_paths);
 }
 
 void rl_attributes_unref(RlAttributes *attributes) {
@@ -122,6 +129,41 @@ void rl_attributes_add_text(RlAttributes *attributes, const char *object, const 
     rl_attributes_add(attributes, object, name, type, RL_SHAPE_SCALAR, block->str, block->len);
 }
 
+void rl_attributes_add_object(RlAttributes *attributes, const char *path, const char *first_path) {
+    g_return_if_fail(!attributes->is_sealed);
+    char *name = g_string_chunk_insert_const(attributes->bytes, path);
+    char *first = g_string_chunk_insert_const(attributes->bytes, first_path);
+    if (g_hash_table_contains(attributes->first_paths, name))
+        return;
+    g_hash_table_insert(attributes->first_paths, name, first);
+    g_array_append_vals(attributes->objects, &(RlObjectName){name, first}, 1);
+    attributes->has_aliases |= name != first;
+}
+
+size_t rl_attributes_get_n_objects(const RlAttributes *attributes) {
+    return attributes->objects->len;
+}
+
+const RlObjectName *rl_attributes_get_object(const RlAttributes *attributes, size_t index) {
+    g_assert(index < attributes->objects->len);
+    return &g_array_index(attributes->objects, RlObjectName, index);
+}
+
+bool rl_attributes_has_aliases(const RlAttributes *attributes) { return attributes->has_aliases; }
+
+const char *rl_attributes_resolve(const RlAttributes *attributes, const char *path) {
+    const char *found = g_hash_table_lookup(attributes->first_paths, path);
+    if (found || !attributes->has_aliases || path[0] != '/')
+        return found;
+    g_auto(GStrv) steps = g_strsplit(path + 1, "/", -1);
+    found = "/";
+    for (GStrv step = steps; *step && found; step++) {
+        g_autofree char *next = g_strconcat(found[1] ? found : "", "/", *step, NULL);
+        found = g_hash_table_lookup(attributes->first_paths, next);
+    }
+    return found;
+}
+
 void rl_attributes_seal(RlAttributes *attributes) {
     if (attributes->is_sealed)
         return;
@@ -152,4 +194,22 @@ const RlAttribute *rl_attributes_find(const RlAttributes *attributes, const char
     const RlAttribute key = {.object = object, .name = name};
     return bsearch(&key, attributes->items->data, attributes->items->len, sizeof key,
                    compare_items);
+}
+
+size_t rl_attributes_find_object(const RlAttributes *attributes, const char *object,
+                                 size_t *count) {
+    const size_t n_items = attributes->items->len;
+    size_t first = 0;
+    for (size_t end = n_items; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (strcmp(rl_attributes_get(attributes, middle)->object, object) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    *count = 0;
+    while (first + *count < n_items &&
+           g_str_equal(rl_attributes_get(attributes, first + *count)->object, object))
+        ++*count;
+    return first;
 }

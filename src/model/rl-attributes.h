@@ -58,6 +58,22 @@ void rl_attributes_add(RlAttributes *attributes, const char *object, const char 
 void rl_attributes_add_unreadable(RlAttributes *attributes, const char *object, const char *name,
                                   const char *problem);
 
+/* One name of an object. A walk lists what a group holds under the group's first name alone, so it
+ * takes these to tell what a path through another name leads to. */
+typedef struct {
+    const char *path;
+    const char *first_path; /* The same pointer as path, unless this is a second name. */
+} RlObjectName;
+
+/* Optional, for sets that come from a file with links. A parent is added before its children. */
+void rl_attributes_add_object(RlAttributes *attributes, const char *path, const char *first_path);
+size_t rl_attributes_get_n_objects(const RlAttributes *attributes);
+const RlObjectName *rl_attributes_get_object(const RlAttributes *attributes, size_t index);
+bool rl_attributes_has_aliases(const RlAttributes *attributes);
+
+/* The first name of the added object that a path leads to, or NULL. */
+const char *rl_attributes_resolve(const RlAttributes *attributes, const char *path);
+
 /* Sorts the set. Of two attributes with one object and name, the later stays. */
 void rl_attributes_seal(RlAttributes *attributes);
 
@@ -67,3 +83,6 @@ size_t rl_attributes_get_count(const RlAttributes *attributes);
 const RlAttribute *rl_attributes_get(const RlAttributes *attributes, size_t index);
 const RlAttribute *rl_attributes_find(const RlAttributes *attributes, const char *object,
                                       const char *name);
+
+/* The index of an object's first attribute, and how many it has. */
+size_t rl_attributes_find_object(const RlAttributes *attributes, const char *object, size_t *count);

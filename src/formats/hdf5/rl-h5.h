@@ -29,5 +29,7 @@ hid_t rl_h5_open_file(const char *path, GError **error);
 /* Whether a name in a group is a hard link, so that opening it leads to no other file. */
 gboolean rl_h5_has_child(hid_t group, const char *name);
 
-/* Sets "WHAT: CAUSE" for the call that has just failed, and returns FALSE. WHAT may be NULL. */
+/* Sets "WHAT: CAUSE" for the call that has just failed, and returns FALSE. WHAT may be NULL.
+ * Any other call to the library in between, even one that closes an id, erases the cause.
+ * What the system refused, as on a full disk, is a G_FILE_ERROR. */
 gboolean rl_h5_fail(GError **error, const char *what);

@@ -1,0 +1,136 @@
+#include "formats/hdf5/rl-h5-attributes.h"
+
+#include "base/rl-error.h"
+#include "formats/hdf5/rl-h5-datatype.h"
+#include "formats/hdf5/rl-h5-names.h"
+#include "formats/hdf5/rl-h5-values.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    hid_t file;
+    RlAttributes *attributes;
+    const RlH5Objects *objects;
+    RlJob *job;
+    gint *n_steps;
+    const char *path; /* Of the object being read. */
+    GString *block;
+    size_t total_size;
+} Reader;
+
+static bool must_stop(const Reader *reader) {
+    return reader->total_size > RL_H5_MAX_ATTRIBUTES_SIZE || rl_job_is_cancelled(reader->job);
+}
+
+static gboolean fail_too_large(GError **error) {
+    g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("its value is damaged or larger than %zu MiB"),
+                RL_H5_MAX_ATTRIBUTE_SIZE >> 20);
+    return FALSE;
+}
+
+static gboolean read_shape(hid_t space, uint64_t dims[H5S_MAX_RANK], RlShape *shape,
+                           uint64_t *count, GError **error) {
+    hsize_t stored[H5S_MAX_RANK];
+    const int rank = H5Sget_simple_extent_ndims(space);
+    if (rank < 0 || rank > H5S_MAX_RANK || H5Sget_simple_extent_dims(space, stored, NULL) < 0)
+        return rl_h5_fail(error, NULL);
+    const bool is_null = H5Sget_simple_extent_type(space) == H5S_NULL;
+    *shape = (RlShape){is_null, is_null ? 0 : (size_t)rank, dims};
+    *count = is_null ? 0 : 1;
+    for (size_t i = 0; i < shape->rank; i++) {
+        dims[i] = stored[i];
+        if (!g_uint64_checked_mul(count, *count, dims[i]))
+            return fail_too_large(error);
+    }
+    return TRUE;
+}
+
+static gboolean read_items(Reader *reader, hid_t attribute, hid_t type_id, hid_t space,
+                           const RlDatatype *type, size_t count, GError **error) {
+    const size_t size = rl_h5_datatype_get_buffer_size(type);
+    if (count > RL_H5_MAX_ATTRIBUTE_SIZE / size)
+        return fail_too_large(error);
+    g_autofree uint8_t *buffer = g_malloc0_n(count, size);
+    if (H5Aread(attribute, type_id, buffer) < 0)
+        return rl_h5_fail(error, NULL);
+    const bool fits =
+        rl_h5_values_import(reader->file, reader->objects, type, buffer, count, reader->block);
+    if (type->size == 0 || type->type_class == RL_CLASS_COMPOUND ||
+        type->type_class == RL_CLASS_ARRAY)
+        H5Dvlen_reclaim(type_id, space, H5P_DEFAULT, buffer);
+    return fits || fail_too_large(error);
+}
+
+static gboolean read_attribute(Reader *reader, hid_t object, const char *name, GError **error) {
+    g_auto(RlH5Id) attribute = H5Aopen(object, name, H5P_DEFAULT);
+    if (attribute < 0)
+        return rl_h5_fail(error, NULL);
+    g_auto(RlH5Id) stored = H5Aget_type(attribute);
+    bool is_converted;
+    g_autoptr(RlDatatype) type = rl_h5_datatype_read(stored, &is_converted, error);
+    if (!type)
+        return FALSE;
+    g_auto(RlH5Id) converted = is_converted ? rl_h5_datatype_create(type) : H5I_INVALID_HID;
+    g_auto(RlH5Id) space = H5Aget_space(attribute);
+    uint64_t dims[H5S_MAX_RANK], count = 0;
+    RlShape shape = RL_SHAPE_NULL;
+    g_string_truncate(reader->block, 0);
+    if (!read_shape(space, dims, &shape, &count, error) ||
+        (count > 0 && !read_items(reader, attribute, is_converted ? converted : stored, space, type,
+                                  count, error)))
+        return FALSE;
+    reader->total_size += reader->block->len;
+    rl_attributes_add(reader->attributes, reader->path, rl_h5_name_from_stored(name), type, shape,
+                      reader->block->str, reader->block->len);
+    return TRUE;
+}
+
+static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *info G_GNUC_UNUSED,
+                              void *data) {
+    Reader *reader = data;
+    g_autoptr(GError) error = NULL;
+    if (!read_attribute(reader, object, name, &error))
+        rl_attributes_add_unreadable(reader->attributes, reader->path, rl_h5_name_from_stored(name),
+                                     error->message);
+    g_atomic_int_inc(reader->n_steps);
+    return must_stop(reader);
+}
+
+static void read_object(Reader *reader, const RlH5Link *link) {
+    reader->path = link->path;
+    rl_attributes_add_object(reader->attributes, link->path, link->object->first_path);
+    const char *problem = link->object->problem;
+    g_autoptr(GError) error = NULL;
+    /* By address, since a path would be followed from the root again for every object. */
+    g_auto(RlH5Id) object = H5Oopen_by_addr(reader->file, link->object->address);
+    if (object < 0 ||
+        H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, visit_attribute, reader) < 0) {
+        rl_h5_fail(&error, NULL);
+        problem = error->message;
+    }
+    if (problem)
+        rl_attributes_add_unreadable(reader->attributes, link->path, RL_H5_WHOLE_OBJECT, problem);
+    g_atomic_int_inc(reader->n_steps);
+}
+
+gboolean rl_h5_read_attributes_counting(hid_t file, RlAttributes *attributes, RlJob *job,
+                                        gint *n_steps, GError **error) {
+    g_autoptr(RlH5Objects) objects = rl_h5_objects_new(file, job, n_steps, error);
+    if (!objects)
+        return FALSE;
+    g_autoptr(GString) block = g_string_new(NULL);
+    Reader reader = {file, attributes, objects, job, n_steps, NULL, block, 0};
+    for (guint i = 0; i < objects->links->len && !must_stop(&reader); i++)
+        read_object(&reader, &g_array_index(objects->links, RlH5Link, i));
+    if (reader.total_size > RL_H5_MAX_ATTRIBUTES_SIZE) {
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("the attributes take more than %zu MiB"),
+                    RL_H5_MAX_ATTRIBUTES_SIZE >> 20);
+        return FALSE;
+    }
+    return !job || !g_cancellable_set_error_if_cancelled(job->cancellable, error);
+}
+
+gboolean rl_h5_read_attributes(hid_t file, RlAttributes *attributes, RlJob *job, GError **error) {
+    gint n_steps = 0;
+    return rl_h5_read_attributes_counting(file, attributes, job, &n_steps, error);
+}
