@@ -56,7 +56,7 @@ static void show(GtkWidget *pane, gpointer entries, const RlViewState *state) {
 }
 
 void rl_legend_pane_set_view(RlLegendPane *self, RlView *view) {
-    static const RlQuery query = {RL_VIEW_RANGE | RL_VIEW_TRACKS, compute, show,
+    static const RlQuery query = {RL_VIEW_RANGE | RL_VIEW_FILTER | RL_VIEW_LOOK, compute, show,
                                   (GDestroyNotify)g_array_unref};
     rl_query_attach(&query, GTK_WIDGET(self), view);
 }

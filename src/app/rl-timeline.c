@@ -242,9 +242,10 @@ static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLay
         append_color(snapshot,
                      (RlRect){floor(self->pointer.x), panel->lanes.y, 1, panel->lanes.height},
                      rl_color_with_alpha(theme->ink, 0.55));
-        g_autofree char *time = rl_time_dup_moment(rl_layout_get_time(layout, self->pointer.x) +
-                                                       state->offsets_ns[panel->panel.run],
-                                                   step_ns);
+        g_autofree char *time =
+            rl_time_dup_moment(rl_view_state_to_clock(state, panel->panel.run,
+                                                      rl_layout_get_time(layout, self->pointer.x)),
+                               step_ns);
         if (i > 0 || !state->has_marked)
             append_tag(self, snapshot, layout, panel->ruler, self->pointer.x, time, theme->ink,
                        theme->ground);

@@ -29,6 +29,26 @@ typedef struct {
     uint32_t duration_class; /* Lengths below 4 to the power of this plus one. */
 } RlArrowBin;
 
+/* Which arrows count. All ends are included. A bare flow passes only where nothing is limited. */
+typedef struct {
+    int32_t min_tag, max_tag;
+    int64_t min_bytes, max_bytes;
+} RlArrowLimits;
+
+#define RL_ARROW_LIMITS_NONE ((RlArrowLimits){INT32_MIN, INT32_MAX, INT64_MIN, INT64_MAX})
+
+static inline gboolean rl_arrow_limits_are_none(const RlArrowLimits *limits) {
+    return limits->min_tag == INT32_MIN && limits->max_tag == INT32_MAX &&
+           limits->min_bytes == INT64_MIN && limits->max_bytes == INT64_MAX;
+}
+
+static inline gboolean rl_arrow_is_within(const RlArrow *arrow, const RlArrowLimits *limits) {
+    return arrow->flags & RL_ARROW_MESSAGE
+               ? arrow->tag >= limits->min_tag && arrow->tag <= limits->max_tag &&
+                     arrow->bytes >= limits->min_bytes && arrow->bytes <= limits->max_bytes
+               : rl_arrow_limits_are_none(limits);
+}
+
 static inline int64_t rl_arrow_get_earlier(const RlArrow *arrow) {
     return MIN(arrow->send_ns, arrow->recv_ns);
 }

@@ -22,7 +22,7 @@ typedef struct {
     double scale;
     RlRect area;
     double left, width; /* Of the time axis. The lane labels lie to its left. */
-    RlPanelLayout panels[RL_MAX_RUNS];
+    RlPanelLayout panels[RL_MAX_PANELS];
     guint n_panels;
 } RlLayout;
 
@@ -37,7 +37,7 @@ static inline double rl_layout_get_x(const RlLayout *layout, int64_t time_ns) {
 }
 
 static inline double rl_layout_get_run_x(const RlLayout *layout, guint run, int64_t time_ns) {
-    return rl_layout_get_x(layout, time_ns - layout->state->offsets_ns[run]);
+    return rl_layout_get_x(layout, rl_view_state_from_clock(layout->state, run, time_ns));
 }
 
 /* Keeps to the visible range. */

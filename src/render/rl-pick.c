@@ -85,7 +85,8 @@ RlItem rl_pick_item(const RlFrame *frame, double x, double y) {
     const RlTrack *track = &frame->state->tracks->tracks[band.first_track];
     const RlRun *run = frame->state->runs[track->run];
     const RlLane *lane = &run->lanes[track->lane];
-    const int64_t time_ns = rl_layout_get_time(layout, x) + frame->state->offsets_ns[track->run];
+    const int64_t time_ns =
+        rl_view_state_to_clock(frame->state, track->run, rl_layout_get_time(layout, x));
     const double size = rl_marks_get_size(&band);
     const int64_t mark_reach_ns = get_reach(layout, size * 2 / 3 + 1);
     const gssize event =

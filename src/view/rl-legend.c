@@ -31,6 +31,8 @@ GArray *rl_legend_compute(const RlViewState *state) {
                 const RlLegendEntry entry = {category->name,
                                              rl_palette_get_color(state->palette, r, row->category),
                                              category->family,
+                                             rl_palette_is_hidden(state->palette, r, row->category),
+                                             rl_palette_is_lit(state->palette, r, row->category),
                                              {-1, -1}};
                 place = g_array_append_vals(entries, &entry, 1)->len;
                 g_hash_table_insert(places, (gpointer)category->name, GUINT_TO_POINTER(place));

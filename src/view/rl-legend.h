@@ -7,6 +7,7 @@ typedef struct {
     const char *name; /* Borrowed from a run. */
     RlColor color;
     RlFamily family;
+    gboolean is_hidden, is_lit;
     /* Exclusive time over the visible time of the run's shown lanes; negative if it has none. */
     double shares[RL_MAX_RUNS];
 } RlLegendEntry;

@@ -97,44 +97,80 @@ static GHashTable *assign_user_colors(RlRun *const *runs, guint n_runs) {
     return colors;
 }
 
+/* 0 if every slot has another colour. */
 static uint8_t find_slot(RlPalette *palette, RlColor color) {
-    for (size_t slot = 1; slot < palette->n_slots; slot++)
+    for (size_t slot = RL_SLOT_DIM + 1; slot < palette->n_slots; slot++)
         if (palette->colors[slot] == color)
             return (uint8_t)slot;
+    if (palette->n_slots == RL_MAX_SLOTS)
+        return 0;
     palette->colors[palette->n_slots] = color;
     return (uint8_t)palette->n_slots++;
 }
 
-RlPalette *rl_palette_new(RlRun *const *runs, guint n_runs) {
+static RlColor get_usual_color(const RlCategory *category, GHashTable *leading) {
+    if (category->family != RL_FAMILY_USER)
+        return get_call_color(category);
+    const RlColor color = GPOINTER_TO_UINT(g_hash_table_lookup(leading, category->name));
+    return color != 0 ? color : user_colors[hash_name(category->name) % N_USER_COLORS];
+}
+
+/* 0 for the usual one. White and black from a file are toned down, so that both themes show them.
+ */
+static RlColor get_chosen_color(const RlCategory *category, const RlLook *look) {
+    const RlColor color = GPOINTER_TO_UINT(g_hash_table_lookup(look->colors, category->name));
+    if (color != 0 || look->coloring == RL_COLOR_BY_NAME)
+        return color;
+    if (look->coloring == RL_COLOR_BY_FAMILY)
+        return category->family == RL_FAMILY_USER ? user_colors[1]
+                                                  : family_colors[category->family][0];
+    if (category->color == 0)
+        return 0;
+    return rl_color_mix(category->color, 0xff808080,
+                        fabs(rl_color_get_luma(category->color) - 0.5) > 0.38 ? 110 : 0);
+}
+
+static void add_run(RlPalette *palette, guint index, const RlRun *run, const RlLook *look,
+                    GHashTable *leading) {
+    palette->slots[index] = g_new(uint8_t, run->n_categories);
+    palette->own_colors[index] = g_new(RlColor, run->n_categories);
+    for (size_t i = 0; i < run->n_categories; i++) {
+        const RlCategory *category = &run->categories[i];
+        const RlColor chosen = get_chosen_color(category, look);
+        uint8_t slot = chosen != 0 ? find_slot(palette, chosen) : 0;
+        if (slot == 0)
+            slot = find_slot(palette, get_usual_color(category, leading));
+        palette->own_colors[index][i] = palette->colors[slot];
+        if (rl_look_is_hidden(look, category->name))
+            slot = RL_SLOT_IDLE;
+        else if (look->search && !rl_look_name_matches(category->name, look->search))
+            slot = RL_SLOT_DIM;
+        palette->slots[index][i] = slot;
+        palette->is_partial |= slot <= RL_SLOT_DIM;
+    }
+}
+
+RlPalette *rl_palette_new(RlRun *const *runs, guint n_runs, const RlLook *look) {
     RlPalette *palette = g_atomic_rc_box_new0(RlPalette);
-    palette->n_slots = 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(user_colors); i++)
+    palette->n_slots = RL_SLOT_DIM + 1;
+    for (size_t i = 0; i < N_USER_COLORS; i++)
         find_slot(palette, user_colors[i]);
     for (size_t family = RL_FAMILY_USER + 1; family < RL_N_FAMILIES; family++)
         for (size_t shade = 0; shade < N_SHADES; shade++)
             find_slot(palette, family_colors[family][shade]);
-
-    g_autoptr(GHashTable) own = assign_user_colors(runs, n_runs);
-    for (guint r = 0; r < n_runs; r++) {
-        palette->slots[r] = g_new(uint8_t, runs[r]->n_categories);
-        for (size_t i = 0; i < runs[r]->n_categories; i++) {
-            const RlCategory *category = &runs[r]->categories[i];
-            RlColor color = category->family == RL_FAMILY_USER
-                                ? GPOINTER_TO_UINT(g_hash_table_lookup(own, category->name))
-                                : get_call_color(category);
-            if (color == 0)
-                color = user_colors[hash_name(category->name) % G_N_ELEMENTS(user_colors)];
-            palette->slots[r][i] = find_slot(palette, color);
-        }
-    }
+    g_autoptr(GHashTable) leading = assign_user_colors(runs, n_runs);
+    for (guint r = 0; r < n_runs; r++)
+        add_run(palette, r, runs[r], look, leading);
     return palette;
 }
 
 RlPalette *rl_palette_ref(RlPalette *palette) { return g_atomic_rc_box_acquire(palette); }
 
 static void clear_palette(gpointer data) {
-    for (size_t r = 0; r < RL_MAX_RUNS; r++)
+    for (size_t r = 0; r < RL_MAX_RUNS; r++) {
         g_free(((RlPalette *)data)->slots[r]);
+        g_free(((RlPalette *)data)->own_colors[r]);
+    }
 }
 
 void rl_palette_unref(RlPalette *palette) { g_atomic_rc_box_release_full(palette, clear_palette); }

@@ -7,6 +7,7 @@ RlViewState *rl_view_state_copy(const RlViewState *state) {
         rl_run_ref(state->runs[r]);
     if (state->filter)
         rl_filter_ref(state->filter);
+    rl_alignment_ref(state->alignment);
     rl_tracks_ref(state->tracks);
     rl_palette_ref(state->palette);
     g_array_ref(state->notes);
@@ -17,6 +18,7 @@ void rl_view_state_free(RlViewState *state) {
     for (guint r = 0; r < state->n_runs; r++)
         rl_run_unref(state->runs[r]);
     g_clear_pointer(&state->filter, rl_filter_unref);
+    rl_alignment_unref(state->alignment);
     rl_tracks_unref(state->tracks);
     rl_palette_unref(state->palette);
     g_array_unref(state->notes);

@@ -2,6 +2,7 @@
  * cheap and another thread may draw from it. */
 #pragma once
 
+#include "view/rl-alignment.h"
 #include "view/rl-item.h"
 #include "view/rl-note.h"
 #include "view/rl-tracks.h"
@@ -9,13 +10,13 @@
 typedef struct {
     RlRun *runs[RL_MAX_RUNS];
     guint n_runs;
-    /* The view's time is run A's clock. Add a run's offset to get that run's clock. */
-    int64_t offsets_ns[RL_MAX_RUNS];
-    RlRange range; /* Visible; never empty. */
+    RlAlignment *alignment; /* The view's time is run A's clock; this gives B's. */
+    RlRange range;          /* Visible; never empty. */
 
     RlFilter *filter; /* May be NULL. */
     RlTracks *tracks;
     RlPalette *palette;
+    RlArrowLimits arrow_limits;
     double lane_zoom;   /* 1 fits all tracks; 2 shows half of them. */
     double lane_scroll; /* The share of the tracks that is above the top. */
 
@@ -33,12 +34,28 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlViewState, rl_view_state_free)
 RlRange rl_view_state_get_whole(const RlViewState *state);
 
 /* Between the view's time and a run's clock. */
+static inline int64_t rl_view_state_to_clock(const RlViewState *state, guint run, int64_t time_ns) {
+    return run == 0 ? time_ns : rl_alignment_map(state->alignment, 0, time_ns);
+}
+
+static inline int64_t rl_view_state_from_clock(const RlViewState *state, guint run,
+                                               int64_t time_ns) {
+    return run == 0 ? time_ns : rl_alignment_map(state->alignment, 1, time_ns);
+}
+
 static inline RlRange rl_view_state_to_run(const RlViewState *state, guint run, RlRange range) {
-    return (RlRange){range.from_ns + state->offsets_ns[run], range.to_ns + state->offsets_ns[run]};
+    return (RlRange){rl_view_state_to_clock(state, run, range.from_ns),
+                     rl_view_state_to_clock(state, run, range.to_ns)};
 }
 
 static inline RlRange rl_view_state_from_run(const RlViewState *state, guint run, RlRange range) {
-    return (RlRange){range.from_ns - state->offsets_ns[run], range.to_ns - state->offsets_ns[run]};
+    return (RlRange){rl_view_state_from_clock(state, run, range.from_ns),
+                     rl_view_state_from_clock(state, run, range.to_ns)};
+}
+
+/* What the panes give figures for, in the view's time: the marked range, else the visible one. */
+static inline RlRange rl_view_state_get_focus(const RlViewState *state) {
+    return state->has_marked ? state->marked : state->range;
 }
 
 /* FALSE if the runs hold only attributes. */

@@ -1,0 +1,32 @@
+/* How run B's clock maps onto the view's time, which is run A's clock. It is a list of moments that
+ * count as the same. Between two of them B is stretched evenly; outside them it is only shifted.
+ * It never changes once made. */
+#pragma once
+
+#include "model/rl-run.h"
+
+typedef enum { RL_ALIGN_START, RL_ALIGN_ITEM, RL_ALIGN_HAND, RL_ALIGN_ITERATION } RlAlignmentKind;
+
+typedef struct {
+    RlAlignmentKind kind;
+    char *name;           /* The state or instant that it goes by, or NULL. */
+    int64_t *times_ns[2]; /* On A's clock and on B's; each strictly ascending. */
+    size_t n_times;
+    size_t n_iterations[2];
+} RlAlignment;
+
+RlAlignment *rl_alignment_new_shift(RlAlignmentKind kind, const char *name, int64_t a_ns,
+                                    int64_t b_ns);
+
+/* Lines up the k-th occurrences of a state. NULL unless both runs have it. */
+RlAlignment *rl_alignment_new_iterations(const RlRun *a, const RlRun *b, const char *name);
+
+RlAlignment *rl_alignment_ref(RlAlignment *alignment);
+void rl_alignment_unref(RlAlignment *alignment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlAlignment, rl_alignment_unref)
+
+/* Takes a time on one run's clock to the other's. */
+int64_t rl_alignment_map(const RlAlignment *alignment, guint from_run, int64_t time_ns);
+
+/* For B's heading; NULL for runs that simply start together. */
+char *rl_alignment_dup_description(const RlAlignment *alignment);

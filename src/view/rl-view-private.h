@@ -1,0 +1,18 @@
+/* Shared by the files that make up the view. */
+#pragma once
+
+#include "view/rl-view.h"
+
+struct _RlView {
+    GObject parent;
+    RlViewState *state;
+    RlLook look;
+    RlLaneChoices lane_choices;
+    GArray *past, *future; /* RlRange; the nearest is the last. */
+    int64_t moved_at_us;
+};
+
+void rl_view_emit(RlView *self, guint changes);
+
+/* Keeps both within what the tracks allow. */
+void rl_view_clamp_lanes(RlViewState *state, double zoom, double scroll);
