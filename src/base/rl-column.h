@@ -5,22 +5,57 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { RL_PREFAULT_SIZE = 1 << 17 };
+
+/* Asks for the pages of memory that is about to be filled. One call is cheaper than a fault for
+ * each page. Where the kernel cannot do it, the faults happen as usual. */
+static inline void rl_prefault(gpointer memory G_GNUC_UNUSED, size_t size G_GNUC_UNUSED) {
+#ifdef MADV_POPULATE_WRITE
+    if (size >= RL_PREFAULT_SIZE / 2) {
+        const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)memory - lead, lead + size, MADV_POPULATE_WRITE);
+    }
+#endif
+}
+
+/* As g_malloc_n(), for memory that will be filled at once. */
+static inline gpointer rl_alloc_prefaulted(size_t n, size_t item_size) {
+    gpointer memory = g_malloc_n(n, item_size);
+    rl_prefault(memory, n * item_size);
+    return memory;
+}
 
 /* An append-only array that starts zeroed. Unlike a GArray it costs nothing while empty, which
  * matters with several per lane, and an append is no call. */
 typedef struct {
     gpointer data;
     size_t length;
+    size_t n_ready; /* The items that fit before the column needs more memory or more pages. */
     size_t capacity;
 } RlColumn;
 
-static inline gpointer rl_column_grow(RlColumn *column, size_t n, size_t item_size) {
-    if (G_UNLIKELY(column->length + n > column->capacity)) {
-        column->capacity = MAX(column->length + n, column->capacity * 2);
+G_GNUC_NO_INLINE G_GNUC_UNUSED static void rl_column_make_room(RlColumn *column, size_t length,
+                                                               size_t item_size) {
+    if (length > column->capacity) {
+        column->capacity = MAX(length, column->capacity * 2);
         column->data = g_realloc_n(column->data, column->capacity, item_size);
     }
+    const size_t first = column->n_ready;
+    column->n_ready = MIN(length + RL_PREFAULT_SIZE / item_size, column->capacity);
+    rl_prefault((char *)column->data + first * item_size, (column->n_ready - first) * item_size);
+}
+
+static inline gpointer rl_column_grow(RlColumn *column, size_t n, size_t item_size) {
+    if (G_UNLIKELY(column->length + n > column->n_ready))
+        rl_column_make_room(column, column->length + n, item_size);
+    char *place = (char *)column->data + column->length * item_size;
     column->length += n;
-    return (char *)column->data + (column->length - n) * item_size;
+    /* A trace fills more columns by turns than the processor follows by itself. */
+    __builtin_prefetch((gpointer)((uintptr_t)place + 128), 1);
+    return place;
 }
 
 /* The place for one more item, uninitialised. */
