@@ -24,6 +24,9 @@ add_project_arguments(
   # Times in a mapped file are unchecked: nonsense there must give nonsense, not undefined behaviour.
   '-fwrapv',
   cc.get_supported_arguments(
+    # Records pass from call to call as small structs. Reading two fields with one vector load
+    # stalls on the separate stores that have just written them.
+    '-fno-tree-slp-vectorize',
     '-Wconversion',
     '-Wno-sign-conversion',
     '-Wformat=2',

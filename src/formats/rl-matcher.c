@@ -1,6 +1,7 @@
 #include "formats/rl-matcher.h"
 
 #include "base/rl-column.h"
+#include "formats/rl-message-table.h"
 
 #include <glib/gi18n.h>
 
@@ -9,50 +10,22 @@ typedef struct {
     uint32_t order;
 } Begin;
 
-/* Messages that wait on one channel, all sends or all receives. The oldest stands in the table. */
-typedef struct Waiting {
-    RlMessage message;
-    struct Waiting *next;
-    struct Waiting *last; /* Kept in the oldest only. */
-} Waiting;
-
 struct RlMatcher {
     RlBuilder *builder;
     /* Well-nested states only touch their lane's stack. An end that does not fit its top moves the
      * whole stack to the table, once per begin, so whatever is in the table is older. */
-    RlColumn stacks;     /* An RlColumn of Begin for each lane. */
-    GHashTable *aside;   /* (lane, key) to a GArray of Begin. */
-    GHashTable *waiting; /* A set of Waiting, by channel. */
-    Waiting *spare;
+    RlColumn stacks;   /* An RlColumn of Begin for each lane. */
+    GHashTable *aside; /* (lane, key) to a GArray of Begin. */
+    RlMessageTable waiting;
     size_t n_reversed;
 };
-
-static guint hash_channel(gconstpointer data) {
-    const RlChannel *channel = &((const Waiting *)data)->message.channel;
-    const uint64_t ranks = (uint64_t)channel->send_rank << 32 | (uint32_t)channel->recv_rank;
-    const uint64_t comms = (uint64_t)channel->send_comm << 48 ^ (uint64_t)channel->recv_comm << 32;
-    return (guint)rl_mix(ranks * UINT64_C(0x9e3779b97f4a7c15) + comms + (uint32_t)channel->tag);
-}
-
-static gboolean equal_channels(gconstpointer a, gconstpointer b) {
-    return memcmp(&((const Waiting *)a)->message.channel, &((const Waiting *)b)->message.channel,
-                  sizeof(RlChannel)) == 0;
-}
 
 RlMatcher *rl_matcher_new(RlBuilder *builder) {
     RlMatcher *matcher = g_new0(RlMatcher, 1);
     matcher->builder = builder;
     matcher->aside = g_hash_table_new_full(rl_pair_hash, NULL, NULL, (GDestroyNotify)g_array_unref);
-    matcher->waiting = g_hash_table_new(hash_channel, equal_channels);
+    rl_message_table_init(&matcher->waiting);
     return matcher;
-}
-
-static void free_chain(Waiting *waiting) {
-    while (waiting) {
-        Waiting *next = waiting->next;
-        g_free(waiting);
-        waiting = next;
-    }
 }
 
 void rl_matcher_free(RlMatcher *matcher) {
@@ -60,13 +33,7 @@ void rl_matcher_free(RlMatcher *matcher) {
         g_free(((RlColumn *)matcher->stacks.data)[i].data);
     g_free(matcher->stacks.data);
     g_hash_table_unref(matcher->aside);
-    GHashTableIter iter;
-    gpointer oldest;
-    for (g_hash_table_iter_init(&iter, matcher->waiting);
-         g_hash_table_iter_next(&iter, &oldest, NULL);)
-        free_chain(oldest);
-    g_hash_table_unref(matcher->waiting);
-    free_chain(matcher->spare);
+    rl_message_table_clear(&matcher->waiting);
     g_free(matcher);
 }
 
@@ -78,10 +45,13 @@ static inline RlColumn *get_stack(RlMatcher *matcher, uint32_t lane) {
 
 void rl_matcher_begin(RlMatcher *matcher, const RlMark *mark) {
     const uint32_t order = rl_builder_next_order(matcher->builder, mark->lane);
-    *RL_COLUMN_PUSH(get_stack(matcher, mark->lane), Begin) = (Begin){*mark, order};
+    /* Field by field: a copy of the whole would stall on the caller's narrower stores. */
+    *RL_COLUMN_PUSH(get_stack(matcher, mark->lane), Begin) = (Begin){
+        {mark->time_ns, mark->lane, mark->key, mark->category, mark->text, mark->comm}, order};
 }
 
-static void leave_mark(RlMatcher *matcher, const RlMark *mark, RlLeftoverKind kind) {
+G_GNUC_NO_INLINE static void leave_mark(RlMatcher *matcher, const RlMark *mark,
+                                        RlLeftoverKind kind) {
     const RlLeftover leftover = {
         .time_ns = mark->time_ns, .kind = kind, .category = mark->category, .text = mark->text};
     rl_builder_add_leftover(matcher->builder, mark->lane, &leftover);
@@ -103,7 +73,7 @@ static inline void close_state(RlMatcher *matcher, const Begin *begin, const RlM
                          end->time_ns, &extra);
 }
 
-static void set_aside(RlMatcher *matcher, RlColumn *stack) {
+G_GNUC_NO_INLINE static void set_aside(RlMatcher *matcher, RlColumn *stack) {
     for (size_t i = 0; i < stack->length; i++) {
         const Begin *begin = (const Begin *)stack->data + i;
         gpointer key = rl_pair_key(begin->mark.lane, begin->mark.key);
@@ -134,37 +104,15 @@ void rl_matcher_end(RlMatcher *matcher, const RlMark *mark) {
     g_array_set_size(begins, begins->len - 1);
 }
 
-static void recycle(RlMatcher *matcher, Waiting *waiting) {
-    waiting->next = matcher->spare;
-    matcher->spare = waiting;
-}
-
 void rl_matcher_message(RlMatcher *matcher, const RlMessage *message) {
-    Waiting *own = matcher->spare ? matcher->spare : g_new0(Waiting, 1);
-    matcher->spare = own->next;
-    *own = (Waiting){*message, NULL, own};
-    Waiting *oldest = g_hash_table_lookup(matcher->waiting, own);
-    if (!oldest) {
-        g_hash_table_add(matcher->waiting, own);
+    const RlMessage *partner = rl_message_table_meet(&matcher->waiting, message);
+    if (!partner)
         return;
-    }
-    if (oldest->message.is_send == message->is_send) {
-        oldest->last = oldest->last->next = own;
-        return;
-    }
-    const RlMessage *send = message->is_send ? message : &oldest->message;
-    const RlMessage *recv = message->is_send ? &oldest->message : message;
+    const RlMessage *send = message->is_send ? message : partner;
+    const RlMessage *recv = message->is_send ? partner : message;
     const RlArrow arrow = {send->time_ns, recv->time_ns,     send->bytes,     send->lane,
                            recv->lane,    send->channel.tag, RL_ARROW_MESSAGE};
     rl_builder_add_arrow(matcher->builder, &arrow);
-    if (oldest->next) {
-        oldest->next->last = oldest->last;
-        g_hash_table_add(matcher->waiting, oldest->next);
-    } else {
-        g_hash_table_remove(matcher->waiting, oldest);
-    }
-    recycle(matcher, oldest);
-    recycle(matcher, own);
 }
 
 static void leave_begins(RlMatcher *matcher, const Begin *begins, size_t n) {
@@ -172,8 +120,9 @@ static void leave_begins(RlMatcher *matcher, const Begin *begins, size_t n) {
         leave_mark(matcher, &begins[i].mark, RL_LEFTOVER_OPEN_STATE);
 }
 
-static void leave_messages(RlMatcher *matcher, const Waiting *waiting) {
-    for (; waiting; waiting = waiting->next) {
+static void leave_messages(RlMatcher *matcher, uint32_t link) {
+    while (link != 0) {
+        const RlWaiting *waiting = rl_message_table_get(&matcher->waiting, link);
         const RlMessage *message = &waiting->message;
         const RlLeftover leftover = {
             .time_ns = message->time_ns,
@@ -184,6 +133,7 @@ static void leave_messages(RlMatcher *matcher, const Waiting *waiting) {
             .tag = message->channel.tag,
         };
         rl_builder_add_leftover(matcher->builder, message->lane, &leftover);
+        link = waiting->next;
     }
 }
 
@@ -197,9 +147,8 @@ void rl_matcher_finish(RlMatcher *matcher) {
     for (g_hash_table_iter_init(&iter, matcher->aside); g_hash_table_iter_next(&iter, NULL, &item);)
         leave_begins(matcher, (const Begin *)(gpointer)((GArray *)item)->data,
                      ((GArray *)item)->len);
-    for (g_hash_table_iter_init(&iter, matcher->waiting);
-         g_hash_table_iter_next(&iter, &item, NULL);)
-        leave_messages(matcher, item);
+    for (size_t i = 0; i < matcher->waiting.n_places; i++)
+        leave_messages(matcher, matcher->waiting.queues[i].oldest);
     if (matcher->n_reversed > 0)
         rl_builder_warn(matcher->builder,
                         ngettext("%zu state ends before it begins and is left unmatched",
