@@ -1,10 +1,40 @@
 #include "formats/clog/rl-clog-blocks.h"
 
 #include "base/rl-error.h"
+#include "base/rl-parallel.h"
 
 #include <glib/gi18n.h>
 
-enum { READ_SIZE = 1 << 19, HEADER_SIZE = 24 };
+/* A chunk and its items fit a core's own cache. */
+enum { CHUNK_SIZE = 1 << 18, MAX_CHUNKS = 16, CACHE_LINE_SIZE = 64, HEADER_SIZE = 24 };
+
+typedef struct {
+    RlBlockEnd end;
+    size_t stop;
+    size_t items_end;
+} Decoded;
+
+/* Whole blocks that are read at once. Aligned, since neighbours are filled by different cores. */
+typedef struct {
+    _Alignas(CACHE_LINE_SIZE) uint8_t *bytes;
+    size_t size;
+    GError *error;
+    RlColumn decoded; /* A Decoded for each block. */
+    RlColumn items;
+} Chunk;
+
+typedef struct {
+    const RlClogBlocks *blocks;
+    RlBuilder *builder;
+    RlBlockFunc func; /* Either this or the decoder. */
+    const RlBlockDecoder *decoder;
+    gpointer data;
+    RlClogOutcome *outcome;
+    size_t length;
+    size_t chunk_size;
+    Chunk *chunks;
+    GError *error;
+} Walk;
 
 static gboolean is_zeroed(const uint8_t *header) {
     static const uint8_t zeros[HEADER_SIZE];
@@ -12,11 +42,8 @@ static gboolean is_zeroed(const uint8_t *header) {
 }
 
 /* Returns FALSE once the log is over. */
-static gboolean walk_block(const RlClogBlocks *blocks, const uint8_t *block, size_t size,
-                           int64_t offset, RlBlockFunc func, gpointer data,
-                           RlClogOutcome *outcome) {
-    size_t stop = 0;
-    RlBlockEnd end = func(block, size, &stop, data);
+static gboolean account_block(const RlClogBlocks *blocks, const uint8_t *block, size_t size,
+                              int64_t offset, RlBlockEnd end, size_t stop, RlClogOutcome *outcome) {
     /* A hole in a file reads as an end-of-log record. */
     if (end == RL_BLOCK_ENDS_LOG && is_zeroed(block + stop) &&
         offset + 2 * (int64_t)blocks->block_size <= blocks->end)
@@ -35,30 +62,100 @@ static gboolean walk_block(const RlClogBlocks *blocks, const uint8_t *block, siz
     return TRUE;
 }
 
-gboolean rl_clog_blocks_walk(const RlClogBlocks *blocks, RlBuilder *builder, RlBlockFunc func,
-                             gpointer data, RlClogOutcome *outcome, GError **error) {
-    *outcome = (RlClogOutcome){.read_to = MIN(blocks->first, blocks->end)};
-    const size_t length = (size_t)MAX(blocks->end - blocks->first, 0);
-    const size_t capacity =
-        MIN(length, MAX(READ_SIZE / blocks->block_size, 1) * blocks->block_size);
-    g_autofree uint8_t *buffer = g_malloc(capacity);
-    for (size_t done = 0; done < length; done += capacity) {
-        const double fraction =
-            blocks->fraction_from +
-            (blocks->fraction_to - blocks->fraction_from) * (double)done / (double)length;
-        if (!rl_job_report(blocks->job, fraction, error) || !rl_builder_check(builder, error))
+static void read_chunk(size_t index, size_t slot, gpointer data) {
+    const Walk *walk = data;
+    const RlClogBlocks *blocks = walk->blocks;
+    Chunk *chunk = &walk->chunks[slot];
+    const size_t done = index * walk->chunk_size;
+    if (!chunk->bytes) /* Some misalignments make a read four times slower. */
+        chunk->bytes = g_aligned_alloc(MIN(walk->chunk_size, walk->length), 1, CACHE_LINE_SIZE);
+    g_clear_error(&chunk->error);
+    const gssize n_read =
+        rl_source_read(blocks->source, blocks->first + (int64_t)done, chunk->bytes,
+                       MIN(walk->chunk_size, walk->length - done), &chunk->error);
+    chunk->size = (size_t)MAX(n_read, 0);
+    chunk->decoded.length = chunk->items.length = 0;
+    for (size_t at = 0; walk->decoder && at < chunk->size; at += blocks->block_size) {
+        Decoded *decoded = RL_COLUMN_PUSH(&chunk->decoded, Decoded);
+        decoded->end =
+            walk->decoder->decode(chunk->bytes + at, MIN(blocks->block_size, chunk->size - at),
+                                  &decoded->stop, &chunk->items, walk->data);
+        decoded->items_end = chunk->items.length;
+    }
+}
+
+static gboolean apply_chunk(size_t index, size_t slot, gpointer data) {
+    Walk *walk = data;
+    const RlClogBlocks *blocks = walk->blocks;
+    Chunk *chunk = &walk->chunks[slot];
+    const size_t done = index * walk->chunk_size;
+    const double fraction = blocks->fraction_from + (blocks->fraction_to - blocks->fraction_from) *
+                                                        (double)done / (double)walk->length;
+    if (!rl_job_report(blocks->job, fraction, &walk->error) ||
+        !rl_builder_check(walk->builder, &walk->error))
+        return FALSE;
+    if (chunk->error) {
+        walk->error = g_steal_pointer(&chunk->error);
+        return FALSE;
+    }
+    Decoded decoded = {0};
+    for (size_t i = 0, at = 0; at < chunk->size; i++, at += blocks->block_size) {
+        const size_t size = MIN(blocks->block_size, chunk->size - at);
+        if (walk->decoder) {
+            const size_t first_item = decoded.items_end;
+            decoded = ((const Decoded *)chunk->decoded.data)[i];
+            walk->decoder->apply(&chunk->items, first_item, decoded.items_end, walk->data);
+        } else {
+            decoded.end = walk->func(chunk->bytes + at, size, &decoded.stop, walk->data);
+        }
+        if (!account_block(blocks, chunk->bytes + at, size, blocks->first + (int64_t)(done + at),
+                           decoded.end, decoded.stop, walk->outcome))
             return FALSE;
-        const int64_t offset = blocks->first + (int64_t)done;
-        const gssize n_read =
-            rl_source_read(blocks->source, offset, buffer, MIN(capacity, length - done), error);
-        if (n_read < 0)
-            return FALSE;
-        for (size_t at = 0; at < (size_t)n_read; at += blocks->block_size)
-            if (!walk_block(blocks, buffer + at, MIN(blocks->block_size, (size_t)n_read - at),
-                            offset + (int64_t)at, func, data, outcome))
-                return TRUE;
     }
     return TRUE;
+}
+
+static gboolean run_walk(Walk walk, GError **error) {
+    const RlClogBlocks *blocks = walk.blocks;
+    *walk.outcome = (RlClogOutcome){.read_to = MIN(blocks->first, blocks->end)};
+    Chunk chunks[MAX_CHUNKS] = {0};
+    walk.chunks = chunks;
+    walk.length = (size_t)MAX(blocks->end - blocks->first, 0);
+    walk.chunk_size = MAX(CHUNK_SIZE / blocks->block_size, 1) * blocks->block_size;
+    /* The file sets the size of a block, so huge ones get fewer slots instead of more memory. */
+    const RlPipeline pipeline = {
+        read_chunk, apply_chunk,
+        CLAMP((size_t)MAX_CHUNKS * CHUNK_SIZE / walk.chunk_size, 1, MAX_CHUNKS)};
+    rl_parallel_pipe((walk.length + walk.chunk_size - 1) / walk.chunk_size, &pipeline, &walk);
+    for (size_t i = 0; i < MAX_CHUNKS; i++) {
+        g_aligned_free(chunks[i].bytes);
+        g_free(chunks[i].decoded.data);
+        g_free(chunks[i].items.data);
+        g_clear_error(&chunks[i].error);
+    }
+    if (!walk.error)
+        return TRUE;
+    g_propagate_error(error, walk.error);
+    return FALSE;
+}
+
+gboolean rl_clog_blocks_walk(const RlClogBlocks *blocks, RlBuilder *builder, RlBlockFunc func,
+                             gpointer data, RlClogOutcome *outcome, GError **error) {
+    return run_walk(
+        (Walk){
+            .blocks = blocks, .builder = builder, .func = func, .data = data, .outcome = outcome},
+        error);
+}
+
+gboolean rl_clog_blocks_decode(const RlClogBlocks *blocks, RlBuilder *builder,
+                               const RlBlockDecoder *decoder, gpointer data, RlClogOutcome *outcome,
+                               GError **error) {
+    return run_walk((Walk){.blocks = blocks,
+                           .builder = builder,
+                           .decoder = decoder,
+                           .data = data,
+                           .outcome = outcome},
+                    error);
 }
 
 void rl_clog_outcome_report(const RlClogOutcome *outcome, const char *part, RlBuilder *builder) {

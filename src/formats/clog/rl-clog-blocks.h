@@ -2,6 +2,7 @@
  * it is damaged and of how it ends. */
 #pragma once
 
+#include "base/rl-column.h"
 #include "formats/rl-source.h"
 #include "model/rl-builder.h"
 
@@ -34,8 +35,23 @@ typedef struct {
     size_t n_damaged;
 } RlClogOutcome;
 
+/* Calls func for each block in order, on the caller's thread. */
 gboolean rl_clog_blocks_walk(const RlClogBlocks *blocks, RlBuilder *builder, RlBlockFunc func,
                              gpointer data, RlClogOutcome *outcome, GError **error);
+
+/* An RlBlockFunc in two steps, so that the first can run ahead on other cores. */
+typedef struct {
+    /* On any thread, in any order, and perhaps past the log's end. Appends items of one type, which
+     * may point into the block. */
+    RlBlockEnd (*decode)(const uint8_t *block, size_t size, size_t *stop, RlColumn *items,
+                         gconstpointer data);
+    /* Takes the items from `first` to before `end`, in the file's order, on the caller's thread. */
+    void (*apply)(const RlColumn *items, size_t first, size_t end, gpointer data);
+} RlBlockDecoder;
+
+gboolean rl_clog_blocks_decode(const RlClogBlocks *blocks, RlBuilder *builder,
+                               const RlBlockDecoder *decoder, gpointer data, RlClogOutcome *outcome,
+                               GError **error);
 
 /* Warns of damage and of a missing end. A part is a file's name within a run of several, whose
  * files have no end by nature; NULL for a whole log. */

@@ -134,7 +134,7 @@ static uint32_t parse_color(const char *text) {
            color.blue >> 8;
 }
 
-static Meaning look_up(RlClogEvents *events, int32_t number) {
+G_GNUC_NO_INLINE static Meaning look_up(RlClogEvents *events, int32_t number) {
     const Meaning *meaning = g_hash_table_lookup(events->meanings, GINT_TO_POINTER(number));
     if (!meaning) {
         define_by_guess(events, number);

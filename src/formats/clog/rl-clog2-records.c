@@ -27,6 +27,21 @@ typedef struct {
     uint32_t lane_plus_one;
 } Place;
 
+/* A record in our byte order. It holds all that a plain event or a message needs, so the thread
+ * that matches them does not fetch the block from another core's cache. */
+typedef struct {
+    int64_t time_ns;
+    int32_t comm, rank, thread;
+    uint32_t type;
+    int32_t number; /* An event's number, or a message's kind. */
+    union {
+        struct {
+            int32_t peer_comm, peer_rank, tag, bytes;
+        } message;
+        const uint8_t *body; /* Of any other record. */
+    };
+} Record;
+
 typedef struct {
     RlBuilder *builder;
     RlMatcher *matcher;
@@ -124,16 +139,9 @@ static void read_definition(Reader *reader, uint32_t type, gconstpointer body) {
     }
 }
 
-/* NULL for an impossible place. */
-static inline const Place *find_place(Reader *reader, const RlClog2Header *header) {
-    const int32_t comm = get_comm(reader, get_int(reader, header->comm));
-    const int32_t rank = get_int(reader, header->rank), thread = get_int(reader, header->thread);
-    Place *place =
-        &reader->recent_places[((uint32_t)rank + (uint32_t)thread * 4099 + (uint32_t)comm * 1031) %
-                               N_RECENT_PLACES];
-    if (G_LIKELY(place->lane_plus_one > 0 && place->comm == comm && place->rank == rank &&
-                 place->thread == thread))
-        return place;
+/* Kept out of line, which lets find_place() be inlined. */
+G_GNUC_NO_INLINE static const Place *set_place(Reader *reader, Place *place, int32_t comm,
+                                               int32_t rank, int32_t thread) {
     if (rank < 0 || thread < 0) {
         reader->n_skipped++;
         return NULL;
@@ -144,22 +152,33 @@ static inline const Place *find_place(Reader *reader, const RlClog2Header *heade
     return place;
 }
 
-static inline void read_message(Reader *reader, const RlClog2Header *header, int64_t time_ns) {
-    const RlClog2Message *record = (const RlClog2Message *)(header + 1);
-    const int32_t kind = get_int(reader, record->kind), peer = get_int(reader, record->peer_rank);
+/* NULL for an impossible place. */
+static inline const Place *find_place(Reader *reader, const Record *record) {
+    const int32_t comm = get_comm(reader, record->comm);
+    const int32_t rank = record->rank, thread = record->thread;
+    Place *place =
+        &reader->recent_places[((uint32_t)rank + (uint32_t)thread * 4099 + (uint32_t)comm * 1031) %
+                               N_RECENT_PLACES];
+    if (G_LIKELY(place->lane_plus_one > 0 && place->comm == comm && place->rank == rank &&
+                 place->thread == thread))
+        return place;
+    return set_place(reader, place, comm, rank, thread);
+}
+
+static inline void read_message(Reader *reader, const Record *record) {
+    const int32_t kind = record->number, peer = record->message.peer_rank;
     if (kind != SEND && kind != RECEIVE) {
         reader->n_skipped++;
         return;
     }
-    const Place *place = peer >= 0 ? find_place(reader, header) : NULL; /* Not MPI_PROC_NULL. */
+    const Place *place = peer >= 0 ? find_place(reader, record) : NULL; /* Not MPI_PROC_NULL. */
     if (!place)
         return;
-    const int32_t named_comm = get_int(reader, record->peer_comm),
-                  tag = get_int(reader, record->tag);
+    const int32_t named_comm = record->message.peer_comm, tag = record->message.tag;
     const int32_t peer_comm = named_comm < 0 ? place->comm : get_comm(reader, named_comm);
     const RlMessage message = {
-        .time_ns = time_ns,
-        .bytes = get_int(reader, record->bytes),
+        .time_ns = record->time_ns,
+        .bytes = record->message.bytes,
         .lane = place->lane_plus_one - 1,
         .peer_rank = get_world_rank(reader, peer_comm, peer),
         .channel = kind == SEND ? (RlChannel){place->comm, place->rank, peer_comm, peer, tag}
@@ -169,20 +188,42 @@ static inline void read_message(Reader *reader, const RlClog2Header *header, int
     rl_matcher_message(reader->matcher, &message);
 }
 
-static inline void read_event(Reader *reader, const RlClog2Header *header, int64_t time_ns,
-                              gboolean has_cargo) {
-    const uint8_t *body = (const uint8_t *)(header + 1);
-    const Place *place = find_place(reader, header);
+static inline void read_event(Reader *reader, const Record *record) {
+    const Place *place = find_place(reader, record);
+    const uint8_t *cargo =
+        record->type == RL_CLOG2_CARGO_EVENT ? record->body + offsetof(RlClog2Event, cargo) : NULL;
     if (place)
-        rl_clog_events_log(reader->events, get_int(reader, body), place->lane_plus_one - 1, time_ns,
-                           place->comm, has_cargo ? body + offsetof(RlClog2Event, cargo) : NULL,
+        rl_clog_events_log(reader->events, record->number, place->lane_plus_one - 1,
+                           record->time_ns, place->comm, cargo,
                            sizeof(RlClog2Event) - offsetof(RlClog2Event, cargo));
+}
+
+static inline __attribute__((always_inline)) void decode_record(Record *record,
+                                                                const RlClog2Header *header,
+                                                                uint32_t type, int64_t time_ns,
+                                                                gboolean is_big_endian) {
+    const uint8_t *body = (const uint8_t *)(header + 1);
+    record->time_ns = time_ns;
+    record->comm = rl_clog_get_int(header->comm, is_big_endian);
+    record->rank = rl_clog_get_int(header->rank, is_big_endian);
+    record->thread = rl_clog_get_int(header->thread, is_big_endian);
+    record->type = type;
+    record->number = rl_clog_get_int(body, is_big_endian);
+    if (type != RL_CLOG2_MESSAGE) {
+        record->body = body;
+        return;
+    }
+    const RlClog2Message *message = (const RlClog2Message *)body;
+    record->message.peer_comm = rl_clog_get_int(message->peer_comm, is_big_endian);
+    record->message.peer_rank = rl_clog_get_int(message->peer_rank, is_big_endian);
+    record->message.tag = rl_clog_get_int(message->tag, is_big_endian);
+    record->message.bytes = rl_clog_get_int(message->bytes, is_big_endian);
 }
 
 /* Inlined into both passes, which must agree on where a block's records stop. */
 static inline __attribute__((always_inline)) RlBlockEnd
-read_block(Reader *reader, const uint8_t *block, size_t size, size_t *stop, gboolean wants_events) {
-    const gboolean is_big_endian = reader->is_big_endian;
+decode_block(const uint8_t *block, size_t size, size_t *stop, RlColumn *records,
+             gboolean is_big_endian, gboolean wants_events) {
     RlBlockEnd end = RL_BLOCK_SHORT;
     size_t at = 0;
     while (size - at >= sizeof(RlClog2Header)) {
@@ -201,32 +242,46 @@ read_block(Reader *reader, const uint8_t *block, size_t size, size_t *stop, gboo
         const size_t record_size = rl_clog2_get_record_size(type);
         if (size - at < record_size)
             break;
-        if (type == RL_CLOG2_EVENT || type == RL_CLOG2_CARGO_EVENT) {
-            if (wants_events)
-                read_event(reader, header, time_ns, type == RL_CLOG2_CARGO_EVENT);
-        } else if (type == RL_CLOG2_MESSAGE) {
-            if (wants_events)
-                read_message(reader, header, time_ns);
-        } else if (!wants_events) {
-            read_definition(reader, type, header + 1);
-        }
+        if (wants_events ==
+            (type == RL_CLOG2_EVENT || type == RL_CLOG2_CARGO_EVENT || type == RL_CLOG2_MESSAGE))
+            decode_record(RL_COLUMN_PUSH(records, Record), header, type, time_ns, is_big_endian);
         at += record_size;
     }
     *stop = at;
     return end;
 }
 
-static RlBlockEnd read_definitions(const uint8_t *block, size_t size, size_t *stop,
-                                   gpointer reader) {
-    return read_block(reader, block, size, stop, FALSE);
+/* These two run on other threads. Of the reader they use only the byte order, which is fixed while
+ * a file is read. */
+static RlBlockEnd decode_definitions(const uint8_t *block, size_t size, size_t *stop,
+                                     RlColumn *records, gconstpointer reader) {
+    return decode_block(block, size, stop, records, ((const Reader *)reader)->is_big_endian, FALSE);
 }
 
-static RlBlockEnd read_events(const uint8_t *block, size_t size, size_t *stop, gpointer reader) {
-    return read_block(reader, block, size, stop, TRUE);
+static RlBlockEnd decode_events(const uint8_t *block, size_t size, size_t *stop, RlColumn *records,
+                                gconstpointer reader) {
+    return decode_block(block, size, stop, records, ((const Reader *)reader)->is_big_endian, TRUE);
+}
+
+static void apply_definitions(const RlColumn *items, size_t first, size_t end, gpointer reader) {
+    const Record *records = items->data;
+    for (size_t i = first; i < end; i++)
+        read_definition(reader, records[i].type, records[i].body);
+}
+
+static void apply_events(const RlColumn *items, size_t first, size_t end, gpointer reader) {
+    const Record *records = items->data;
+    for (size_t i = first; i < end; i++) {
+        __builtin_prefetch(&records[MIN(i + 24, end - 1)]); /* They lie in another core's cache. */
+        if (records[i].type == RL_CLOG2_MESSAGE)
+            read_message(reader, &records[i]);
+        else
+            read_event(reader, &records[i]);
+    }
 }
 
 typedef struct {
-    RlBlockFunc func;
+    RlBlockDecoder decoder;
     double fraction_from, fraction_to;
     gboolean has_end;
     int64_t world_size;
@@ -235,7 +290,7 @@ typedef struct {
 /* Files are opened one at a time, since a run can have more of them than a process may hold. */
 static gboolean run_pass(Reader *reader, Pass *pass, const char *const *paths, size_t n_paths,
                          RlJob *job, GError **error) {
-    const gboolean is_first = pass->func == read_definitions;
+    const gboolean is_first = pass->decoder.apply == apply_definitions;
     const double share = (pass->fraction_to - pass->fraction_from) / (double)n_paths;
     for (uint32_t i = 0; i < n_paths; i++) {
         g_autoptr(RlSource) source = rl_source_open(paths[i], error);
@@ -251,7 +306,8 @@ static gboolean run_pass(Reader *reader, Pass *pass, const char *const *paths, s
             source,   RL_CLOG2_PREAMBLE_SIZE, preamble.blocks_end, preamble.block_size, job,
             fraction, fraction + share};
         RlClogOutcome outcome;
-        if (!rl_clog_blocks_walk(&blocks, reader->builder, pass->func, reader, &outcome, error))
+        if (!rl_clog_blocks_decode(&blocks, reader->builder, &pass->decoder, reader, &outcome,
+                                   error))
             return FALSE;
         pass->has_end |= outcome.has_end;
         pass->world_size = MAX(pass->world_size, preamble.world_size);
@@ -279,7 +335,8 @@ RlRun *rl_clog2_read_records(const char *const *paths, size_t n_paths, gboolean 
                         _("these are the per-rank files of a run that did not finish; the ranks’ "
                           "clocks are not aligned"));
 
-    Pass first = {read_definitions, 0, 0.2, FALSE, 0}, second = {read_events, 0.2, 0.8, FALSE, 0};
+    Pass first = {{decode_definitions, apply_definitions}, 0, 0.15, FALSE, 0};
+    Pass second = {{decode_events, apply_events}, 0.15, 0.8, FALSE, 0};
     if (!run_pass(&reader, &first, paths, n_paths, job, error))
         return NULL;
     rl_clog_events_seal(events, first.has_end ? RL_CLOG_GUESS_PAIRS : RL_CLOG_GUESS_MPI_PAIRS);
