@@ -38,7 +38,19 @@ static inline gint compare_arrows(gconstpointer a, gconstpointer b) {
     return order != 0 ? order : memcmp(a, b, sizeof(RlArrow));
 }
 
+static void reverse(RlArrow *arrows, size_t n_arrows) {
+    for (size_t i = 0; i < n_arrows / 2; i++) {
+        const RlArrow held = arrows[i];
+        arrows[i] = arrows[n_arrows - 1 - i];
+        arrows[n_arrows - 1 - i] = held;
+    }
+}
+
 int64_t rl_arrows_sort(RlArrow *arrows, size_t n_arrows) {
+    /* Arrows come in the order of their later ends, which is backwards when the last message sent
+     * is the first received. */
+    if (n_arrows > 1 && compare_arrows(&arrows[0], &arrows[n_arrows - 1]) > 0)
+        reverse(arrows, n_arrows);
     rl_sort_nearly_sorted(arrows, n_arrows, sizeof(RlArrow), compare_arrows);
     int64_t longest_ns = 0;
     for (size_t i = 0; i < n_arrows; i++)

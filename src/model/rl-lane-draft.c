@@ -67,7 +67,7 @@ static void sort_states(RlLaneDraft *draft) {
     while (n_in_place < n_states && ended[n_in_place].order == n_in_place)
         n_in_place++;
     if (n_in_place < n_states) {
-        RlDraftState *begun = g_new(RlDraftState, draft->n_begins);
+        RlDraftState *begun = rl_alloc_prefaulted(draft->n_begins, sizeof *begun);
         if (draft->n_begins > n_states)
             memset(begun, 0xff, draft->n_begins * sizeof *begun);
         for (size_t i = 0; i < n_states; i++)
@@ -130,7 +130,7 @@ static inline Ending pop_ending(Sweep *sweep) {
     return first;
 }
 
-static inline void end_states_until(Sweep *sweep, int64_t time_ns) {
+static inline __attribute__((always_inline)) void end_states_until(Sweep *sweep, int64_t time_ns) {
     while (sweep->n_open > 0 && sweep->endings[0].end_ns <= time_ns) {
         const Ending ending = pop_ending(sweep);
         const Row *row = &sweep->rows[ending.row];
@@ -143,14 +143,28 @@ static inline void end_states_until(Sweep *sweep, int64_t time_ns) {
     }
 }
 
-static inline void begin_state(Sweep *sweep, const RlDraftState *state, uint16_t category,
-                               const RlDraftExtra *extra) {
+static inline uint16_t find_free_row(Sweep *sweep) {
     while (sweep->rows_taken[sweep->first_free_word] == UINT64_MAX)
         sweep->first_free_word++;
-    uint64_t *word = &sweep->rows_taken[sweep->first_free_word];
-    const uint16_t row = (uint16_t)(sweep->first_free_word * 64 + __builtin_ctzll(~*word));
-    *word |= *word + 1;
+    const uint64_t word = sweep->rows_taken[sweep->first_free_word];
+    const uint16_t row = (uint16_t)(sweep->first_free_word * 64 + __builtin_ctzll(~word));
     sweep->n_rows = MAX(sweep->n_rows, row + 1U);
+    return row;
+}
+
+/* Most states end before anything else happens on their lane, and need not be kept as open. */
+static inline void add_leaf(Sweep *sweep, const RlDraftState *state, uint16_t category) {
+    const uint16_t row = find_free_row(sweep);
+    sweep->time_ns[sweep->n_edges] = state->begin_ns;
+    sweep->top[sweep->n_edges] = category;
+    sweep->row[sweep->n_edges++] = row | RL_EDGE_BEGIN;
+    add_edge(sweep, state->end_ns, row, 0);
+}
+
+static inline void begin_state(Sweep *sweep, const RlDraftState *state, uint16_t category,
+                               const RlDraftExtra *extra) {
+    const uint16_t row = find_free_row(sweep);
+    sweep->rows_taken[row / 64] |= UINT64_C(1) << row % 64;
     sweep->rows[row] = (Row){extra ? extra->end_text : 0, category, sweep->newest, NO_ROW};
     if (sweep->newest != NO_ROW)
         sweep->rows[sweep->newest].newer = row;
@@ -181,7 +195,13 @@ static gboolean sweep_states(Sweep *sweep, const RlLaneDraft *draft, GError **er
             return FALSE;
         }
         const uint32_t extra = extras ? extra_numbers[states[i].order] : 0;
-        begin_state(sweep, &states[i], category, extra > 0 ? &extras[extra - 1] : NULL);
+        const int64_t next_ns =
+            MIN(i + 1 < draft->states.length ? states[i + 1].begin_ns : INT64_MAX,
+                sweep->n_open > 0 ? sweep->endings[0].end_ns : INT64_MAX);
+        if (extra == 0 && states[i].end_ns <= next_ns)
+            add_leaf(sweep, &states[i], category);
+        else
+            begin_state(sweep, &states[i], category, extra > 0 ? &extras[extra - 1] : NULL);
     }
     end_states_until(sweep, INT64_MAX);
     return TRUE;
@@ -197,9 +217,9 @@ static gboolean build_edges(RlLaneDraft *draft, RlLane *lane, GError **error) {
     g_autofree uint64_t *rows_taken = g_new0(uint64_t, max_rows / 64 + 1);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     Sweep sweep = {
-        .time_ns = g_new(int64_t, 2 * n_states),
-        .top = g_new(uint16_t, 2 * n_states),
-        .row = g_new(uint16_t, 2 * n_states),
+        .time_ns = rl_alloc_prefaulted(2 * n_states, sizeof(int64_t)),
+        .top = rl_alloc_prefaulted(2 * n_states, sizeof(uint16_t)),
+        .row = rl_alloc_prefaulted(2 * n_states, sizeof(uint16_t)),
         .rows = rows,
         .rows_taken = rows_taken,
         .newest = NO_ROW,
