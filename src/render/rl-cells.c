@@ -74,14 +74,32 @@ void rl_cells_add_lane(RlCells *cells, const RlCellsLane *input) {
     uint32_t top = first > 0 ? rl_lane_get_top(&lane, first - 1) : 0;
     uint64_t from = 0;
     for (size_t edge = first;; edge++) {
+        /* Zoomed out, nearly every edge lies in the cell of the one before, and needs no clipping.
+         */
+        const size_t cell = from >> grid.shift;
+        const uint64_t cell_last = from | ((UINT64_C(1) << grid.shift) - 1);
+        int64_t *const cell_parts_ns = parts_ns + cell * n_slots;
+        uint64_t cell_slots = 0;
+        for (; edge < lane.n_edges; edge++) {
+            const uint64_t to = (uint64_t)lane.time_ns[edge] - (uint64_t)grid.from_ns;
+            if (to < from || to > cell_last)
+                break;
+            const uint8_t slot = slots[top];
+            totals_ns[slot] += (int64_t)(to - from);
+            cell_parts_ns[slot] += (int64_t)(to - from);
+            cell_slots |= UINT64_C(1) << slot;
+            from = to;
+            top = rl_lane_get_top(&lane, edge);
+        }
+        touched[cell] |= cell_slots;
+
         const uint64_t next =
             edge < lane.n_edges ? (uint64_t)lane.time_ns[edge] - (uint64_t)grid.from_ns : length;
         const uint64_t to = CLAMP(next, from, length);
         const uint8_t slot = slots[top];
         totals_ns[slot] += (int64_t)(to - from);
-        if (G_LIKELY(from >> grid.shift == to >> grid.shift)) {
-            parts_ns[(from >> grid.shift) * n_slots + slot] += (int64_t)(to - from);
-            touched[from >> grid.shift] |= UINT64_C(1) << slot;
+        if (to == from) { /* An edge out of order, in a damaged file. */
+            touched[cell] |= UINT64_C(1) << slot;
         } else if (slot != RL_SLOT_IDLE) {
             add_across(cells, slot, from, to);
             if (input->wide && (int64_t)(to - from) >= input->min_wide_ns)
