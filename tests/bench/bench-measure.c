@@ -1,0 +1,106 @@
+#include "bench-measure.h"
+
+#include "formats/rl-load.h"
+#include "formats/rl-source.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { N_RUNS = 5, READ_SIZE = 1 << 20 };
+
+/* The wall time, CPU time and peak memory, then the drawables and the leftovers. */
+#define RESULT_TYPE "(dddtt)"
+
+static double read_clock_ms(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+BenchCost bench_start(void) {
+    return (BenchCost){read_clock_ms(CLOCK_MONOTONIC), read_clock_ms(CLOCK_PROCESS_CPUTIME_ID),
+                       NAN};
+}
+
+BenchCost bench_stop(BenchCost start) {
+    const BenchCost now = bench_start();
+    return (BenchCost){now.wall_ms - start.wall_ms, now.cpu_ms - start.cpu_ms, NAN};
+}
+
+/* Not getrusage(), whose peak starts at the parent's. */
+static double read_peak_mb(void) {
+    g_autofree char *status = NULL;
+    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    return line ? g_ascii_strtod(line + strlen("VmHWM:"), NULL) * 1024 / 1e6 : NAN;
+}
+
+static gboolean read_through(const char *path, GError **error) {
+    g_autoptr(RlSource) source = rl_source_open(path, error);
+    static _Alignas(4096) uint8_t buffer[READ_SIZE]; /* Unaligned, it fills far more slowly. */
+    for (int64_t offset = 0; source && offset < source->size; offset += READ_SIZE)
+        if (rl_source_read(source, offset, buffer, READ_SIZE, error) < 0)
+            return FALSE;
+    return source != NULL;
+}
+
+gboolean bench_run_child(const char *work, const char *path, GError **error) {
+    const gboolean is_load = g_str_equal(work, "load");
+    const BenchCost start = bench_start();
+    g_autoptr(RlRun) run = is_load ? rl_run_load(path, NULL, error) : NULL;
+    if (is_load ? !run : !read_through(path, error))
+        return FALSE;
+    const BenchCost cost = bench_stop(start);
+    const guint64 n_drawables = run ? run->n_states + run->n_events + run->n_arrows : 0;
+    const guint64 n_leftovers = run ? run->n_leftovers : 0;
+    g_autoptr(GVariant) result = g_variant_ref_sink(g_variant_new(
+        RESULT_TYPE, cost.wall_ms, cost.cpu_ms, read_peak_mb(), n_drawables, n_leftovers));
+    g_autofree char *text = g_variant_print(result, FALSE);
+    g_print("%s\n", text);
+    return TRUE;
+}
+
+static gboolean measure_once(const char *work, const char *path, uint64_t n_expected,
+                             BenchCost *cost, GError **error) {
+    g_autoptr(GSubprocess) child =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, "/proc/self/exe",
+                         BENCH_CHILD_OPTION, work, path, NULL);
+    g_autofree char *text = NULL;
+    if (!child || !g_subprocess_communicate_utf8(child, NULL, NULL, &text, NULL, error) ||
+        !g_subprocess_wait_check(child, NULL, error))
+        return FALSE;
+    g_autoptr(GVariant) result =
+        g_variant_parse(G_VARIANT_TYPE(RESULT_TYPE), text, NULL, NULL, error);
+    if (!result)
+        return FALSE;
+    guint64 n_drawables, n_leftovers;
+    g_variant_get(result, RESULT_TYPE, &cost->wall_ms, &cost->cpu_ms, &cost->peak_mb, &n_drawables,
+                  &n_leftovers);
+    if (n_drawables == n_expected && n_leftovers == 0)
+        return TRUE;
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                "%s: the run does not hold what was written", path);
+    return FALSE;
+}
+
+static gboolean measure(const char *work, const char *path, uint64_t n_expected, BenchCost *best,
+                        GError **error) {
+    for (size_t i = 0; i < N_RUNS; i++) {
+        BenchCost cost;
+        if (!measure_once(work, path, n_expected, &cost, error))
+            return FALSE;
+        if (i == 0 || cost.wall_ms < best->wall_ms)
+            *best = cost;
+    }
+    return TRUE;
+}
+
+gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error) {
+    const char *path = bench_get_trace(bench, trace, error);
+    return path && measure("read", path, 0, cost, error);
+}
+
+gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error) {
+    const char *path = bench_get_trace(bench, trace, error);
+    return path && measure("load", path, bench_trace_count_drawables(trace), cost, error);
+}

@@ -1,0 +1,18 @@
+/* Clocks, and work that is measured in a process of its own so that its peak memory is its own. */
+#pragma once
+
+#include "bench.h"
+
+#define BENCH_CHILD_OPTION "--child"
+
+/* The clocks now, and the cost since then. CPU time is that of all threads. */
+BenchCost bench_start(void);
+BenchCost bench_stop(BenchCost start);
+
+/* Each gives the run with the least wall time of five. A load fails unless it finds all of the
+ * trace's drawables and no leftover. */
+gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
+gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
+
+/* The child's side: does the work, and writes the result to standard output. */
+gboolean bench_run_child(const char *work, const char *path, GError **error);

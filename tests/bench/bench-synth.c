@@ -1,0 +1,182 @@
+#include "bench-synth.h"
+
+#include "base/rl-error.h"
+#include "formats/clog/rl-clog2-layout.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BLOCK_SIZE = 65536, BLOCK_RESERVE = 200 };
+enum { SEND = -101, RECEIVE = -102 };
+enum { COMPUTE = 600, MPI_SEND = 160, MPI_RECV = 154 }; /* A state ends with the next number. */
+
+typedef struct {
+    FILE *file;
+    gboolean has_failed;
+    int64_t n_blocks;
+    size_t n_used;
+    uint8_t block[BLOCK_SIZE]; /* Zero past n_used. */
+    char buffer[1 << 20]; /* Small writes leave the file cached in small pieces, slow to read. */
+} Writer;
+
+char *bench_trace_dup_name(BenchTrace trace) {
+    return g_strdup_printf("%s %d %d", trace.pattern == BENCH_RING ? "ring" : "flood",
+                           trace.n_ranks, trace.count);
+}
+
+uint64_t bench_trace_count_drawables(BenchTrace trace) {
+    return (uint64_t)trace.n_ranks * (uint64_t)trace.count * (trace.pattern == BENCH_RING ? 4 : 1);
+}
+
+static void put_ints(Writer *writer, const int32_t *values, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        const int32_t value = GINT32_TO_BE(values[i]);
+        memcpy(writer->block + writer->n_used, &value, sizeof value);
+        writer->n_used += sizeof value;
+    }
+}
+
+#define PUT_INTS(writer, ...)                                                                      \
+    put_ints((writer), (const int32_t[]){__VA_ARGS__},                                             \
+             G_N_ELEMENTS(((const int32_t[]){__VA_ARGS__})))
+
+static void put_text(Writer *writer, const char *text, size_t width) {
+    g_strlcpy((char *)writer->block + writer->n_used, text, width);
+    writer->n_used += width;
+}
+
+static void put_header(Writer *writer, double seconds, int32_t rank, RlClog2Type type) {
+    uint64_t bits;
+    memcpy(&bits, &seconds, sizeof bits);
+    PUT_INTS(writer, (int32_t)(bits >> 32), (int32_t)bits, 0, rank, 0, (int32_t)type);
+}
+
+static void flush(Writer *writer, size_t size) {
+    writer->has_failed |= fwrite(writer->block, size, 1, writer->file) != 1;
+    memset(writer->block, 0, size);
+    writer->n_used = 0;
+}
+
+static void end_block(Writer *writer, double seconds, RlClog2Type type) {
+    put_header(writer, seconds, 0, type);
+    flush(writer, BLOCK_SIZE);
+    writer->n_blocks++;
+}
+
+static void begin_record(Writer *writer, double seconds, int32_t rank, RlClog2Type type) {
+    if (writer->n_used + BLOCK_RESERVE > BLOCK_SIZE)
+        end_block(writer, seconds, RL_CLOG2_END_OF_BLOCK);
+    put_header(writer, seconds, rank, type);
+}
+
+static void put_event(Writer *writer, double seconds, int32_t rank, int32_t number) {
+    begin_record(writer, seconds, rank, RL_CLOG2_EVENT);
+    PUT_INTS(writer, number, 0);
+}
+
+static void put_message(Writer *writer, double seconds, int32_t rank, int32_t kind, int32_t peer,
+                        int32_t tag) {
+    begin_record(writer, seconds, rank, RL_CLOG2_MESSAGE);
+    PUT_INTS(writer, kind, 0, peer, tag, 1024, 0);
+}
+
+static void define_state(Writer *writer, int32_t begin, const char *color, const char *name) {
+    RlClog2Look look;
+    begin_record(writer, 0, 0, RL_CLOG2_STATE_DEFINITION);
+    PUT_INTS(writer, begin / 2, begin, begin + 1, 0);
+    put_text(writer, color, sizeof look.color);
+    put_text(writer, name, sizeof look.name);
+    put_text(writer, "", sizeof look.format);
+}
+
+/* The patterns return the time at which they end. */
+static double put_ring(Writer *writer, int32_t n_ranks, int32_t n_steps) {
+    const double tick = 1e-4 / n_ranks;
+    for (int32_t step = 0; step < n_steps; step++) {
+        const double start = step * 1e-3;
+        const int32_t hop = 1 + step % 3, tag = step % 16;
+        for (int32_t rank = 0; rank < n_ranks; rank++)
+            put_event(writer, start + rank * tick / 10, rank, COMPUTE);
+        for (int32_t rank = 0; rank < n_ranks; rank++) {
+            const double computed = start + 5e-4 + 2 * rank * tick;
+            put_event(writer, computed, rank, COMPUTE + 1);
+            put_event(writer, computed, rank, MPI_SEND);
+            put_message(writer, computed, rank, SEND, (rank + hop) % n_ranks, tag);
+            put_event(writer, computed + tick, rank, MPI_SEND + 1);
+            put_event(writer, computed + tick, rank, MPI_RECV);
+        }
+        for (int32_t rank = 0; rank < n_ranks; rank++) {
+            const double received = start + 8e-4 + rank * tick;
+            put_message(writer, received, rank, RECEIVE, (rank + 3 * n_ranks - hop) % n_ranks, tag);
+            put_event(writer, received, rank, MPI_RECV + 1);
+        }
+    }
+    return n_steps * 1e-3;
+}
+
+static double put_flood(Writer *writer, int32_t n_ranks, int32_t count) {
+    for (int32_t tag = 0; tag < count; tag++)
+        for (int32_t rank = 0; rank < n_ranks; rank++)
+            put_message(writer, tag * 1e-6, rank, SEND, (rank + 1) % n_ranks, tag);
+    for (int32_t i = 0; i < count; i++)
+        for (int32_t rank = 0; rank < n_ranks; rank++)
+            put_message(writer, (count + i) * 1e-6, rank, RECEIVE, (rank + n_ranks - 1) % n_ranks,
+                        count - 1 - i);
+    return 2e-6 * count;
+}
+
+static void put_preamble(Writer *writer, int32_t n_ranks) {
+    const int64_t table = RL_CLOG2_PREAMBLE_SIZE + writer->n_blocks * BLOCK_SIZE, unit = 1 << 30;
+    g_autofree char *text = g_strdup_printf(
+        "CLOG-02.44|is_big_endian=|TRUE |is_finalzed=|TRUE |block_size=|%d|"
+        "num_buffered_blocks=|128|max_comm_world_size=|%d|max_thread_count=|1|"
+        "known_eventID_start=|0|user_eventID_start=|600|known_solo_eventID_start=|-10|"
+        "user_solo_eventID_start=|5000|known_stateID_count=|300|user_stateID_count=|1|"
+        "known_solo_eventID_count=|2|user_solo_eventID_count=|0|commtable_fptr=|%d|%d|%d|",
+        BLOCK_SIZE, n_ranks, (int32_t)(table / unit), (int32_t)unit, (int32_t)(table % unit));
+    for (size_t i = 0; text[i]; i++)
+        writer->block[i] = text[i] == '|' ? 0 : (uint8_t)text[i];
+    flush(writer, RL_CLOG2_PREAMBLE_SIZE);
+}
+
+static void put_log(Writer *writer, BenchTrace trace) {
+    const size_t stamp_size = sizeof(RlClog2Communicator) - offsetof(RlClog2Communicator, stamp);
+    flush(writer, RL_CLOG2_PREAMBLE_SIZE); /* Filled in once the blocks are counted. */
+    for (int32_t rank = 0; rank < trace.n_ranks; rank++) {
+        begin_record(writer, 0, rank, RL_CLOG2_COMMUNICATOR);
+        PUT_INTS(writer, 0, 0, rank, rank);
+        put_text(writer, "", stamp_size);
+    }
+    define_state(writer, COMPUTE, "gray", "compute");
+    define_state(writer, MPI_SEND, "blue", "MPI_Send");
+    define_state(writer, MPI_RECV, "green", "MPI_Recv");
+    const double end =
+        (trace.pattern == BENCH_RING ? put_ring : put_flood)(writer, trace.n_ranks, trace.count);
+    end_block(writer, end, RL_CLOG2_END_OF_LOG);
+
+    /* The table of communicators, with the world alone. */
+    PUT_INTS(writer, 1);
+    put_text(writer, "", stamp_size);
+    PUT_INTS(writer, 0, 1);
+    flush(writer, writer->n_used);
+    writer->has_failed |= fseek(writer->file, 0, SEEK_SET) != 0;
+    put_preamble(writer, trace.n_ranks);
+}
+
+gboolean bench_trace_write(BenchTrace trace, const char *path, GError **error) {
+    g_autofree Writer *writer = g_new0(Writer, 1);
+    writer->file = fopen(path, "wbe");
+    if (writer->file) {
+        writer->has_failed =
+            setvbuf(writer->file, writer->buffer, _IOFBF, sizeof writer->buffer) != 0;
+        put_log(writer, trace);
+        /* Otherwise the kernel writes the file out during the measurements. */
+        writer->has_failed |= fflush(writer->file) != 0 || fsync(fileno(writer->file)) != 0;
+        if (fclose(writer->file) == 0 && !writer->has_failed)
+            return TRUE;
+    }
+    rl_error_from_errno(error);
+    rl_error_prefix_path(error, path);
+    return FALSE;
+}

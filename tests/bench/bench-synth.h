@@ -1,0 +1,24 @@
+/* Large CLOG2 files whose contents are known by construction. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+typedef enum {
+    BENCH_RING,  /* Each rank computes, sends and receives, `count` times. */
+    BENCH_FLOOD, /* Each rank sends `count` messages; then all are received, the last first. */
+} BenchPattern;
+
+typedef struct {
+    BenchPattern pattern;
+    int32_t n_ranks;
+    int32_t count;
+} BenchTrace;
+
+/* 739 MB and 10.2 million drawables. */
+#define BENCH_BIG_RING ((BenchTrace){BENCH_RING, 64, 40000})
+
+/* "ring 64 40000". */
+char *bench_trace_dup_name(BenchTrace trace);
+uint64_t bench_trace_count_drawables(BenchTrace trace);
+gboolean bench_trace_write(BenchTrace trace, const char *path, GError **error);

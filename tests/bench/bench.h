@@ -1,0 +1,30 @@
+/* What a group of measurements provides and may use. Each group is one file, and one row in the
+ * table of bench.c. */
+#pragma once
+
+#include "bench-synth.h"
+
+typedef struct Bench Bench;
+
+typedef struct {
+    const char *name;
+    const char *method;
+    gboolean (*run)(Bench *bench, GError **error);
+} BenchGroup;
+
+extern const BenchGroup bench_group_load;
+extern const BenchGroup bench_group_flood;
+extern const BenchGroup bench_group_frames;
+
+/* The path of a trace, which is written on first use and lasts as long as the benchmark. */
+const char *bench_get_trace(Bench *bench, BenchTrace trace, GError **error);
+
+/* Figures that are NAN are left blank. */
+typedef struct {
+    double wall_ms;
+    double cpu_ms;
+    double peak_mb;
+} BenchCost;
+
+/* Prints one row of the table. */
+void bench_report(const Bench *bench, const char *what, BenchCost cost, const char *note);
