@@ -264,7 +264,7 @@ static void build_checkpoints(RlLane *lane) {
         for (uint32_t row = 0; row < lane->n_rows; row++)
             if (cursor.open_edges[row] != RL_NO_EDGE)
                 *RL_COLUMN_PUSH(&open_edges, uint32_t) = cursor.open_edges[row];
-        if (cursor.n_open > 1)
+        if (open_edges.data && cursor.n_open > 1)
             qsort((uint32_t *)open_edges.data + first_open, cursor.n_open, sizeof(uint32_t),
                   compare_edges);
     }
