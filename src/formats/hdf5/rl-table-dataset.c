@@ -15,7 +15,8 @@ enum {
 
 struct RlTableDataset {
     hid_t id, space, type, creation, transfer;
-    gboolean is_chunked;
+    gboolean has_gaps; /* Some chunks are not stored. */
+    hsize_t n_chunks;  /* Stored ones; 0 if unknown. */
     hsize_t file_size;
     uint64_t length;
     uint64_t n_possible;    /* No later row has storage. */
@@ -89,6 +90,21 @@ static gboolean open_dataset(RlTableDataset *dataset, hid_t parent, const char *
     return dataset->id >= 0 || rl_h5_fail(error, NULL);
 }
 
+static void count_chunks(RlTableDataset *dataset, size_t row_size) {
+    H5D_alloc_time_t allocation = H5D_ALLOC_TIME_DEFAULT;
+    H5Pget_alloc_time(dataset->creation, &allocation);
+    const gboolean is_filtered = H5Pget_nfilters(dataset->creation) > 0;
+    /* Plain chunks allocated at the start may have no index, and then every claimed one counts. */
+    const gboolean is_counted =
+        (is_filtered || allocation != H5D_ALLOC_TIME_EARLY) &&
+        H5Dget_num_chunks(dataset->id, dataset->space, &dataset->n_chunks) >= 0;
+    if (is_counted || is_filtered)
+        dataset->has_gaps =
+            dataset->n_chunks < (dataset->length + dataset->chunk_rows - 1) / dataset->chunk_rows;
+    else
+        dataset->n_possible = MIN(dataset->length, dataset->file_size / row_size);
+}
+
 static gboolean measure(RlTableDataset *dataset, GError **error) {
     g_auto(RlH5Id) file = H5Iget_file_id(dataset->id);
     hsize_t length = 0, chunk_rows = PLAIN_CHUNK_ROWS;
@@ -98,11 +114,11 @@ static gboolean measure(RlTableDataset *dataset, GError **error) {
         return rl_h5_fail(error, NULL);
     if (H5Sget_simple_extent_ndims(dataset->space) != 1)
         return refuse(error, _("is not a one-dimensional dataset"));
-    dataset->is_chunked = H5Pget_layout(dataset->creation) == H5D_CHUNKED;
+    const gboolean is_chunked = H5Pget_layout(dataset->creation) == H5D_CHUNKED;
     const size_t row_size = H5Tget_size(dataset->type);
     if (H5Sget_simple_extent_dims(dataset->space, &length, NULL) < 0 || length > INT64_MAX ||
-        (dataset->is_chunked && H5Pget_chunk(dataset->creation, 1, &chunk_rows) != 1) ||
-        chunk_rows == 0 || row_size == 0)
+        (is_chunked && H5Pget_chunk(dataset->creation, 1, &chunk_rows) != 1) || chunk_rows == 0 ||
+        row_size == 0)
         return rl_h5_fail(error, NULL);
 
     dataset->length = dataset->n_possible = length;
@@ -111,15 +127,11 @@ static gboolean measure(RlTableDataset *dataset, GError **error) {
     dataset->window_rows =
         chunk_rows > most ? most : MIN(most / chunk_rows, WINDOW_CHUNKS) * chunk_rows;
 
-    /* Chunks that were allocated at the start may have no index, and then all seem to exist. */
-    H5D_alloc_time_t allocation = H5D_ALLOC_TIME_DEFAULT;
-    H5Pget_alloc_time(dataset->creation, &allocation);
-    if (!dataset->is_chunked) {
-        const hsize_t stored = H5Dget_storage_size(dataset->id);
-        dataset->n_possible = MIN(length, MIN(stored, dataset->file_size) / row_size);
-    } else if (allocation == H5D_ALLOC_TIME_EARLY && H5Pget_nfilters(dataset->creation) == 0) {
-        dataset->n_possible = MIN(length, dataset->file_size / row_size);
-    }
+    if (is_chunked)
+        count_chunks(dataset, row_size);
+    else
+        dataset->n_possible =
+            MIN(length, MIN(H5Dget_storage_size(dataset->id), dataset->file_size) / row_size);
     return TRUE;
 }
 
@@ -173,48 +185,66 @@ gboolean rl_table_dataset_select(RlTableDataset *dataset, const GPtrArray *membe
     return TRUE;
 }
 
+/* For filtered chunks only: of any other, libhdf5 gives a size without looking. */
 static gboolean has_chunk(const RlTableDataset *dataset, hsize_t first) {
     hsize_t size = 0;
     return H5Dget_chunk_storage_size(dataset->id, &first, &size) >= 0 && size > 0;
 }
 
-/* Each question walks the whole index, so this is for long gaps only. */
-static uint64_t search_chunks(const RlTableDataset *dataset, uint64_t row) {
-    uint64_t found = dataset->length;
-    hsize_t low = 0, high = 0;
-    if (H5Dget_num_chunks(dataset->id, dataset->space, &high) < 0)
-        return found;
-    while (low < high) {
+/* The first row of the n-th stored chunk, or the length. Each call walks the index. */
+static uint64_t locate_chunk(const RlTableDataset *dataset, hsize_t n) {
+    hsize_t first = 0;
+    if (n >= dataset->n_chunks ||
+        H5Dget_chunk_info(dataset->id, dataset->space, n, &first, NULL, NULL, NULL) < 0)
+        return dataset->length;
+    return MIN(first, dataset->length);
+}
+
+/* Finds the next stored chunks that follow one another, by bisecting for both their ends. */
+static uint64_t search_chunks(const RlTableDataset *dataset, uint64_t from, uint64_t *past) {
+    hsize_t low = 0;
+    for (hsize_t high = dataset->n_chunks; low < high;) {
         const hsize_t middle = low + (high - low) / 2;
-        hsize_t first = 0;
-        if (H5Dget_chunk_info(dataset->id, dataset->space, middle, &first, NULL, NULL, NULL) < 0)
-            break;
-        if (first < row) {
+        if (locate_chunk(dataset, middle) < from)
             low = middle + 1;
-        } else {
+        else
             high = middle;
-            found = MIN(found, first);
-        }
     }
-    return found;
+    const uint64_t first = MAX(from, locate_chunk(dataset, low));
+    hsize_t n_adjacent = 1;
+    for (hsize_t most = dataset->n_chunks - low; n_adjacent < most;) {
+        const hsize_t middle = n_adjacent + (most - n_adjacent) / 2;
+        if (locate_chunk(dataset, low + middle) == first + middle * dataset->chunk_rows)
+            n_adjacent = middle + 1;
+        else
+            most = middle;
+    }
+    *past = first + n_adjacent * dataset->chunk_rows;
+    return first;
+}
+
+/* Cheaper than a search where gaps are short, and it gets past damage in the index. */
+static uint64_t probe_chunks(const RlTableDataset *dataset, uint64_t first, uint64_t *past) {
+    for (int i = 0; first < dataset->length && !has_chunk(dataset, first); i++) {
+        first += dataset->chunk_rows;
+        if (i == MAX_PROBES)
+            return search_chunks(dataset, first, past);
+    }
+    *past = first + dataset->chunk_rows;
+    while (*past < MIN(dataset->length, first + dataset->window_rows) && has_chunk(dataset, *past))
+        *past += dataset->chunk_rows;
+    return first;
 }
 
 uint64_t rl_table_dataset_find_stored(RlTableDataset *dataset, uint64_t row, uint64_t *end) {
     *end = dataset->n_possible;
-    if (dataset->is_chunked) {
-        uint64_t first = row - row % dataset->chunk_rows;
-        for (int i = 0; first < *end && !has_chunk(dataset, first); i++) {
-            first += dataset->chunk_rows;
-            if (i == MAX_PROBES && first < *end) {
-                first = search_chunks(dataset, first);
-                break;
-            }
-        }
+    if (dataset->has_gaps) {
+        const uint64_t from = row - row % dataset->chunk_rows;
+        const uint64_t first = H5Pget_nfilters(dataset->creation) > 0
+                                   ? probe_chunks(dataset, from, end)
+                                   : search_chunks(dataset, from, end);
         row = MAX(row, first);
-        uint64_t past = first + dataset->chunk_rows;
-        while (past < MIN(*end, first + dataset->window_rows) && has_chunk(dataset, past))
-            past += dataset->chunk_rows;
-        *end = MIN(*end, past);
+        *end = MIN(*end, dataset->length);
     }
     return row < *end ? row : dataset->length;
 }
