@@ -305,8 +305,8 @@ static Layout pick_layout(GRand *rand) {
 static void test_any_layout(Fixture *fixture, gconstpointer data) {
     const guint seed = GPOINTER_TO_UINT(data);
     g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
-    /* The first ones span several windows, and several piles of the sorter. */
-    g_auto(Trace) trace = make_trace(rand, seed < 3 ? 8000 : 40);
+    /* The first ones span several windows, and the shuffled one two piles of the sorter. */
+    g_auto(Trace) trace = make_trace(rand, seed < 3 ? (const int[]){2200, 2200, 8000}[seed] : 40);
     if (seed % 3 == 1)
         g_array_sort(trace.rows, compare_ranks);
     if (seed % 3 == 2)

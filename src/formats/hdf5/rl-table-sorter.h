@@ -10,8 +10,8 @@ RlTableSorter *rl_table_sorter_new(void);
 void rl_table_sorter_free(RlTableSorter *sorter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTableSorter, rl_table_sorter_free)
 
-/* An RlTableRowsFunc. */
-gboolean rl_table_sorter_add(const RlTableRow *rows, size_t n_rows, gpointer sorter);
+/* An RlTableRowsFunc whose data is the sorter. */
+gboolean rl_table_sorter_add(const RlTableRow *rows, size_t n_rows, gpointer data);
 
 /* Afterwards the sorter can only be freed. */
 gboolean rl_table_sorter_drain(RlTableSorter *sorter, const RlTableScan *scan, RlJob *job,
