@@ -213,9 +213,10 @@ static RlDatatype *read_by_class(Reading *reading, hid_t id, size_t size) {
         return base ? rl_datatype_new_sequence(base) : NULL;
     }
     case H5T_REFERENCE:
-        if (H5Tequal(id, H5T_STD_REF_OBJ) > 0)
+        /* H5Tequal() also compares where a type lives, and so misses some nested references. */
+        if (size == sizeof(hobj_ref_t))
             return rl_datatype_new_reference();
-        if (H5Tequal(id, H5T_STD_REF_DSETREG) > 0)
+        if (size == sizeof(hdset_reg_ref_t))
             return rl_datatype_new_region();
         return refuse(reading, _("its kind of reference is not supported"));
     default:

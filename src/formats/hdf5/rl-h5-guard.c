@@ -1,0 +1,159 @@
+#include "formats/hdf5/rl-h5-guard.h"
+
+#include "base/rl-error.h"
+#include "formats/hdf5/rl-h5-attributes.h"
+#include "formats/hdf5/rl-h5-wire.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+enum {
+    POLL_MS = 50,
+    /* Processor time for one step. Time on the clock would blame the file for a busy machine. */
+    MAX_STEP_CPU_S = 5,
+    FIRST_PATIENCE_S = 15,
+    N_ATTEMPTS = 4,
+};
+
+typedef enum { CHILD_ENDED, CHILD_LOOPS, CHILD_SLEEPS, CHILD_CANCELLED } Outcome;
+
+/* The library allocates whatever a damaged length asks for. */
+static void limit_memory(void) {
+    g_autofree char *usage = NULL;
+    struct rlimit limit;
+    if (!g_file_get_contents("/proc/self/statm", &usage, NULL, NULL) ||
+        getrlimit(RLIMIT_AS, &limit) != 0)
+        return;
+    const uint64_t used = g_ascii_strtoull(usage, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
+    limit.rlim_cur = MIN(limit.rlim_cur, used + 2 * RL_H5_MAX_ATTRIBUTES_SIZE);
+    setrlimit(RLIMIT_AS, &limit);
+}
+
+G_NORETURN static void run_child(const char *path, int output, gint *n_steps) {
+    /* A crash is foreseen: it leaves no core and no last words, and a loop ends with the parent. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    limit_memory();
+    prctl(PR_SET_DUMPABLE, 0);
+    FILE *stream = fdopen(fcntl(output, F_DUPFD, STDERR_FILENO + 1), "w");
+    const int nothing = open("/dev/null", O_WRONLY);
+    if (nothing >= 0) {
+        dup2(nothing, STDOUT_FILENO);
+        dup2(nothing, STDERR_FILENO);
+    }
+    GError *error = NULL;
+    RlAttributes *attributes = rl_attributes_new();
+    const hid_t file = rl_h5_open_file(path, &error);
+    if (file >= 0 && rl_h5_read_attributes_counting(file, attributes, NULL, n_steps, &error))
+        rl_attributes_seal(attributes);
+    if (stream)
+        rl_h5_wire_send(stream, attributes, error);
+    _exit(stream && fflush(stream) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+/* With the lock held, no other thread is inside the library or forks with the pipe open. */
+static pid_t start_child(const char *path, gint *n_steps, int *input, GError **error) {
+    g_autoptr(RlH5Lock) lock = rl_h5_lock();
+    int ends[2];
+    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
+        return -1;
+    const pid_t child = fork();
+    if (child == 0)
+        run_child(path, ends[1], n_steps);
+    if (child < 0) {
+        rl_error_from_errno(error);
+        close(ends[0]);
+    }
+    close(ends[1]);
+    *input = ends[0];
+    return child;
+}
+
+static int64_t get_cpu_s(pid_t child) {
+    clockid_t clock;
+    struct timespec used;
+    return clock_getcpuclockid(child, &clock) == 0 && clock_gettime(clock, &used) == 0 ? used.tv_sec
+                                                                                       : 0;
+}
+
+static Outcome watch(pid_t child, int input, gint *n_steps, int64_t patience_s, RlJob *job,
+                     GString *bytes) {
+    gint steps_seen = 0;
+    int64_t cpu_seen_s = 0, idle_ms = 0;
+    while (!rl_job_is_cancelled(job)) {
+        char chunk[65536];
+        const int n_ready = poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS);
+        if (n_ready > 0) {
+            const ssize_t n_read = TEMP_FAILURE_RETRY(read(input, chunk, sizeof chunk));
+            if (n_read <= 0)
+                return CHILD_ENDED;
+            g_string_append_len(bytes, chunk, n_read);
+        }
+        if (n_ready > 0 || g_atomic_int_get(n_steps) != steps_seen) {
+            steps_seen = g_atomic_int_get(n_steps);
+            cpu_seen_s = get_cpu_s(child);
+            idle_ms = 0;
+        } else if (get_cpu_s(child) - cpu_seen_s >= MAX_STEP_CPU_S) {
+            return CHILD_LOOPS;
+        } else if (n_ready == 0 && (idle_ms += POLL_MS) > 1000 * patience_s) {
+            return CHILD_SLEEPS;
+        }
+    }
+    return CHILD_CANCELLED;
+}
+
+static gboolean collect(const char *path, gint *n_steps, RlJob *job, GString *bytes,
+                        GError **error) {
+    /* A child can inherit a lock of GLib's that another thread held, and wait for it forever. That
+     * looks like a slow disk, and another attempt with more patience answers both. */
+    Outcome outcome = CHILD_SLEEPS;
+    for (int attempt = 0; attempt < N_ATTEMPTS && outcome == CHILD_SLEEPS; attempt++) {
+        int input = -1;
+        const pid_t child = start_child(path, n_steps, &input, error);
+        if (child < 0)
+            return FALSE;
+        outcome = watch(child, input, n_steps, FIRST_PATIENCE_S << attempt, job,
+                        g_string_truncate(bytes, 0));
+        if (outcome != CHILD_ENDED)
+            kill(child, SIGKILL);
+        close(input);
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+    }
+    if (outcome == CHILD_CANCELLED)
+        g_cancellable_set_error_if_cancelled(job->cancellable, error);
+    else if (outcome == CHILD_LOOPS)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_DAMAGED,
+                            _("the file is damaged: reading it never ends"));
+    else if (outcome == CHILD_SLEEPS)
+        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_IO,
+                            _("the file system does not answer"));
+    return outcome == CHILD_ENDED;
+}
+
+gboolean rl_h5_guard_read_attributes(const char *path, RlAttributes *attributes, RlJob *job,
+                                     GError **error) {
+    gint *n_steps =
+        mmap(NULL, sizeof *n_steps, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (n_steps == MAP_FAILED)
+        return rl_error_from_errno(error);
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    const gboolean has_ended = collect(path, n_steps, job, bytes, error);
+    munmap(n_steps, sizeof *n_steps);
+    if (!has_ended)
+        return FALSE;
+    GError *failure = NULL;
+    if (rl_h5_wire_receive(bytes, attributes, &failure))
+        return TRUE;
+    g_propagate_error(
+        error, failure
+                   ? failure
+                   : g_error_new_literal(RL_ERROR, RL_ERROR_DAMAGED,
+                                         _("the file is damaged: the HDF5 library crashes on it")));
+    return FALSE;
+}
