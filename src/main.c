@@ -2,6 +2,7 @@
 #include "base/rl-paths.h"
 #include "base/rl-text.h"
 #include "cli/rl-cli.h"
+#include "cli/rl-diff.h"
 #include "cli/rl-open.h"
 #include "config.h"
 
@@ -15,8 +16,8 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const RlCommand *const commands[] = {&rl_command_info, &rl_command_dump, &rl_command_stats,
-                                            &rl_command_export, NULL};
+static const RlCommand *const commands[] = {&rl_command_info, &rl_command_dump,   &rl_command_stats,
+                                            &rl_command_diff, &rl_command_export, NULL};
 
 /* All our text is UTF-8. Batch jobs run in the C locale, where GLib would print it as "?". */
 static void set_up_locale(void) {
