@@ -4,6 +4,7 @@
 #include "cli/rl-cli.h"
 #include "cli/rl-diff.h"
 #include "cli/rl-open.h"
+#include "cli/rl-signals.h"
 #include "config.h"
 
 #if RL_HAVE_GUI
@@ -13,11 +14,15 @@
 #include <glib/gi18n.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 
-static const RlCommand *const commands[] = {&rl_command_info, &rl_command_dump,   &rl_command_stats,
-                                            &rl_command_diff, &rl_command_export, NULL};
+static const RlCommand *const commands[] = {&rl_command_info,
+                                            &rl_command_dump,
+                                            &rl_command_stats,
+                                            &rl_command_convert,
+                                            &rl_command_diff,
+                                            &rl_command_export,
+                                            NULL};
 
 /* All our text is UTF-8. Batch jobs run in the C locale, where GLib would print it as "?". */
 static void set_up_locale(void) {
@@ -47,8 +52,7 @@ static RlExit run(GStrv argv, GError **error) {
 
 int main(int argc G_GNUC_UNUSED, char **argv) {
     set_up_locale();
-    (void)signal(SIGXFSZ,
-                 SIG_IGN); /* So that a file-size limit is an error that we can tidy up after. */
+    rl_signals_install();
     g_autoptr(GError) error = NULL;
     RlExit status = run(argv, &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout))) {

@@ -3,7 +3,11 @@ driver_dep = declare_dependency(
   dependencies: [support_dep, app_dep],
 )
 
-foreach name : ['attributes-pane', 'filter-pane', 'window']
+foreach name : [
+  'attributes-pane',
+  'filter-pane',
+  'window',
+]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: driver_dep)
   # They share one display, and so one pointer and one keyboard focus.
   test(name, program, env: test_env, protocol: 'tap', timeout: 300, is_parallel: false)
