@@ -151,7 +151,10 @@ static void test_palette(void) {
     }
     g_autoptr(RlRun) a = rl_test_finish(first);
     g_autoptr(RlRun) b = rl_test_finish(second);
-    RlPalette *palette = rl_palette_new((RlRun *[]){a, b}, 2);
+    RlLook look;
+    rl_look_init(&look);
+    RlPalette *palette = rl_palette_new((RlRun *[]){a, b}, 2, &look);
+    rl_look_clear(&look);
     for (size_t i = 0; i < n; i++) {
         const RlColor color = rl_palette_get_color(palette, 0, rl_run_find_category(a, names[i]));
         g_assert_cmphex(rl_palette_get_color(palette, 1, rl_run_find_category(b, names[i])), ==,
