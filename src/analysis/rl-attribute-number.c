@@ -48,6 +48,7 @@ static Bits read_bits(RlValue value) {
 
 static Bits read_magnitude(RlValue value, bool *is_negative) {
     const RlDatatype *type = value.type->base ? value.type->base : value.type;
+    g_assert(type->size > 0 && type->size <= RL_DATATYPE_MAX_NUMBER_SIZE);
     Bits bits = read_bits(value);
     *is_negative = type->is_signed && bits >> (8 * type->size - 1);
     return *is_negative ? -bits & (~(Bits)0 >> (128 - 8 * type->size)) : bits;

@@ -14,6 +14,7 @@ typedef struct {
     RlJob *job;
     gint *n_steps;
     const char *path; /* Of the object being read. */
+    size_t n_visited; /* Of its attributes. */
     GString *block;
     size_t total_size;
 } Reader;
@@ -88,6 +89,7 @@ static gboolean read_attribute(Reader *reader, hid_t object, const char *name, G
 static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *info G_GNUC_UNUSED,
                               void *data) {
     Reader *reader = data;
+    rl_h5_fit_cache(object, ++reader->n_visited);
     g_autoptr(GError) error = NULL;
     if (!read_attribute(reader, object, name, &error))
         rl_attributes_add_unreadable(reader->attributes, reader->path, rl_h5_name_from_stored(name),
@@ -98,6 +100,7 @@ static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *
 
 static void read_object(Reader *reader, const RlH5Link *link) {
     reader->path = link->path;
+    reader->n_visited = 0;
     rl_attributes_add_object(reader->attributes, link->path, link->object->first_path);
     const char *problem = link->object->problem;
     g_autoptr(GError) error = NULL;
@@ -119,7 +122,7 @@ gboolean rl_h5_read_attributes_counting(hid_t file, RlAttributes *attributes, Rl
     if (!objects)
         return FALSE;
     g_autoptr(GString) block = g_string_new(NULL);
-    Reader reader = {file, attributes, objects, job, n_steps, NULL, block, 0};
+    Reader reader = {file, attributes, objects, job, n_steps, NULL, 0, block, 0};
     for (guint i = 0; i < objects->links->len && !must_stop(&reader); i++)
         read_object(&reader, &g_array_index(objects->links, RlH5Link, i));
     if (reader.total_size > RL_H5_MAX_ATTRIBUTES_SIZE) {

@@ -188,6 +188,7 @@ gboolean rl_h5_write_attributes(hid_t file, const RlAttributes *attributes, GPtr
     create_objects(&writer, job);
 
     const char *path = NULL;
+    size_t n_written = 0;
     g_auto(RlH5Id) object = H5I_INVALID_HID;
     for (size_t i = 0;
          i < rl_attributes_get_count(attributes) && !writer.failure && !rl_job_is_cancelled(job);
@@ -195,10 +196,12 @@ gboolean rl_h5_write_attributes(hid_t file, const RlAttributes *attributes, GPtr
         const RlAttribute *attribute = rl_attributes_get(attributes, i);
         if (g_strcmp0(path, attribute->object) != 0) {
             path = attribute->object;
+            n_written = 0;
             rl_h5_close(object);
             ensure_object(&writer, path);
             object = is_storable(path) ? H5Oopen(file, path, H5P_DEFAULT) : H5I_INVALID_HID;
         }
+        rl_h5_fit_cache(object, ++n_written);
         const char *reason = write_attribute(&writer, object, attribute);
         if (reason && !writer.failure) {
             g_autofree char *place = rl_text_dup_display(path);

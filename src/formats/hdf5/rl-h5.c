@@ -43,6 +43,19 @@ hid_t rl_h5_open_file(const char *path, GError **error) {
     return file;
 }
 
+void rl_h5_fit_cache(hid_t object, size_t n_entries) {
+    enum { MANY_ENTRIES = 1000, CACHE_SIZE = 64 << 20 };
+    if (n_entries != MANY_ENTRIES)
+        return;
+    g_auto(RlH5Id) file = H5Iget_file_id(object);
+    H5AC_cache_config_t config = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    if (H5Fget_mdc_config(file, &config) < 0 || config.min_size >= CACHE_SIZE)
+        return;
+    config.set_initial_size = true;
+    config.initial_size = config.min_size = config.max_size = CACHE_SIZE;
+    H5Fset_mdc_config(file, &config);
+}
+
 gboolean rl_h5_has_child(hid_t group, const char *name) {
     H5L_info_t link;
     return H5Lget_info(group, name, &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_HARD;

@@ -26,6 +26,10 @@ gboolean rl_h5_recognize(const RlSource *source);
 /* For reading, even while another program holds the file. */
 hid_t rl_h5_open_file(const char *path, GError **error);
 
+/* Call it with the running count of one object's attributes. The library visits those in
+ * hash order, all over their heap, and its default cache then misses on nearly every one. */
+void rl_h5_fit_cache(hid_t object, size_t n_entries);
+
 /* Whether a name in a group is a hard link, so that opening it leads to no other file. */
 gboolean rl_h5_has_child(hid_t group, const char *name);
 
