@@ -131,6 +131,14 @@ const RlMember *rl_datatype_find_member(const RlDatatype *type, const char *name
     return ordinal > 0 ? rl_datatype_get_member(type, ordinal - 1) : NULL;
 }
 
+bool rl_datatype_has_references(const RlDatatype *type) {
+    for (guint i = 0; type->members && i < type->members->len; i++)
+        if (rl_datatype_has_references(rl_datatype_get_member(type, i)->type))
+            return true;
+    return type->type_class == RL_CLASS_REFERENCE || type->type_class == RL_CLASS_REGION ||
+           (type->base && rl_datatype_has_references(type->base));
+}
+
 RlDatatype *rl_datatype_ref(RlDatatype *type) { return g_atomic_rc_box_acquire(type); }
 
 static void clear_type(gpointer data) {

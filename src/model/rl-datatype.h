@@ -106,6 +106,9 @@ static inline const RlMember *rl_datatype_get_member(const RlDatatype *type, siz
 const RlMember *rl_datatype_find_member(const RlDatatype *type, const char *name);
 const char *rl_datatype_find_enumerator(const RlDatatype *type, uint64_t bits);
 
+/* Of either kind, at any depth. */
+bool rl_datatype_has_references(const RlDatatype *type);
+
 /* Whether two types are stored alike in every detail. They suit a GHashTable. */
 gboolean rl_datatype_equal(gconstpointer type_a, gconstpointer type_b);
-guint rl_datatype_hash(gconstpointer type);
+guint rl_datatype_hash(gconstpointer data);

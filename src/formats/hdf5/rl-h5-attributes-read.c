@@ -10,7 +10,9 @@
 typedef struct {
     hid_t file;
     RlAttributes *attributes;
-    const RlH5Objects *objects;
+    const RlH5Objects *objects; /* NULL during the walk. */
+    GArray *postponed;   /* RlH5Link: those with references, whose targets need the whole walk. */
+    bool has_references; /* The object being read. */
     RlJob *job;
     gint *n_steps;
     const char *path; /* Of the object being read. */
@@ -71,6 +73,10 @@ static gboolean read_attribute(Reader *reader, hid_t object, const char *name, G
     g_autoptr(RlDatatype) type = rl_h5_datatype_read(stored, &is_converted, error);
     if (!type)
         return FALSE;
+    const bool has_references = rl_datatype_has_references(type);
+    reader->has_references |= has_references;
+    if (has_references != (reader->objects != NULL))
+        return TRUE; /* It belongs to the other pass. */
     g_auto(RlH5Id) converted = is_converted ? rl_h5_datatype_create(type) : H5I_INVALID_HID;
     g_auto(RlH5Id) space = H5Aget_space(attribute);
     uint64_t dims[H5S_MAX_RANK], count = 0;
@@ -98,33 +104,45 @@ static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *
     return must_stop(reader);
 }
 
-static void read_object(Reader *reader, const RlH5Link *link) {
+static bool read_object(const RlH5Link *link, hid_t object, void *data) {
+    Reader *reader = data;
     reader->path = link->path;
     reader->n_visited = 0;
+    reader->has_references = false;
     rl_attributes_add_object(reader->attributes, link->path, link->object->first_path);
     const char *problem = link->object->problem;
     g_autoptr(GError) error = NULL;
-    /* By address, since a path would be followed from the root again for every object. */
-    g_auto(RlH5Id) object = H5Oopen_by_addr(reader->file, link->object->address);
-    if (object < 0 ||
-        H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, visit_attribute, reader) < 0) {
+    if (H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, visit_attribute, reader) < 0 &&
+        !problem) {
         rl_h5_fail(&error, NULL);
         problem = error->message;
     }
     if (problem)
         rl_attributes_add_unreadable(reader->attributes, link->path, RL_H5_WHOLE_OBJECT, problem);
-    g_atomic_int_inc(reader->n_steps);
+    if (reader->has_references && !reader->objects)
+        g_array_append_vals(reader->postponed, link, 1);
+    return !must_stop(reader);
 }
 
 gboolean rl_h5_read_attributes_counting(hid_t file, RlAttributes *attributes, RlJob *job,
                                         gint *n_steps, GError **error) {
-    g_autoptr(RlH5Objects) objects = rl_h5_objects_new(file, job, n_steps, error);
+    g_autoptr(GString) block = g_string_new(NULL);
+    g_autoptr(GArray) postponed = g_array_new(FALSE, FALSE, sizeof(RlH5Link));
+    Reader reader = {.file = file,
+                     .attributes = attributes,
+                     .postponed = postponed,
+                     .job = job,
+                     .n_steps = n_steps,
+                     .block = block};
+    g_autoptr(RlH5Objects) objects = rl_h5_objects_new(file, read_object, &reader, n_steps, error);
     if (!objects)
         return FALSE;
-    g_autoptr(GString) block = g_string_new(NULL);
-    Reader reader = {file, attributes, objects, job, n_steps, NULL, 0, block, 0};
-    for (guint i = 0; i < objects->links->len && !must_stop(&reader); i++)
-        read_object(&reader, &g_array_index(objects->links, RlH5Link, i));
+    reader.objects = objects;
+    for (guint i = 0; i < postponed->len && !must_stop(&reader); i++) {
+        const RlH5Link *link = &g_array_index(postponed, RlH5Link, i);
+        g_auto(RlH5Id) object = H5Oopen_by_addr(file, link->object->address);
+        read_object(link, object, &reader);
+    }
     if (reader.total_size > RL_H5_MAX_ATTRIBUTES_SIZE) {
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("the attributes take more than %zu MiB"),
                     RL_H5_MAX_ATTRIBUTES_SIZE >> 20);

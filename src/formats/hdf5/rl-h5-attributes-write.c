@@ -42,14 +42,6 @@ static const char *get_first_path(const Writer *writer, const char *path) {
     return first ? first : path;
 }
 
-static bool has_references(const RlDatatype *type) {
-    for (guint i = 0; type->members && i < type->members->len; i++)
-        if (has_references(rl_datatype_get_member(type, i)->type))
-            return true;
-    return type->type_class == RL_CLASS_REFERENCE || type->type_class == RL_CLASS_REGION ||
-           (type->base && has_references(type->base));
-}
-
 static void widen_extent(Writer *writer, const RlReference *region) {
     const char *path = get_first_path(writer, region->path);
     Extent *extent = g_hash_table_lookup(writer->extents, path);
@@ -67,7 +59,7 @@ static void widen_extent(Writer *writer, const RlReference *region) {
 
 static void note_targets(Writer *writer, RlValue value) {
     const RlDatatype *type = value.type;
-    if (!has_references(type))
+    if (!rl_datatype_has_references(type))
         return;
     if (type->members) {
         for (guint i = 0; i < type->members->len; i++)
@@ -167,7 +159,7 @@ static void create_objects(Writer *writer, RlJob *job) {
     const RlAttributes *attributes = writer->attributes;
     for (size_t i = 0; i < rl_attributes_get_count(attributes); i++) {
         const RlAttribute *attribute = rl_attributes_get(attributes, i);
-        if (!attribute->problem && has_references(attribute->type))
+        if (!attribute->problem && rl_datatype_has_references(attribute->type))
             for (size_t k = 0; k < rl_shape_count_items(attribute->shape); k++)
                 note_targets(writer, rl_attribute_get_item(attribute, k));
     }

@@ -6,7 +6,6 @@
 typedef struct {
     char *path;
     uint64_t address;
-    bool may_be_group;
 } Pending;
 
 typedef struct {
@@ -15,7 +14,8 @@ typedef struct {
     gint *n_steps;
 } Walk;
 
-static herr_t push_link(hid_t group, const char *name, const H5L_info_t *link, void *data) {
+static herr_t push_link(hid_t group G_GNUC_UNUSED, const char *name, const H5L_info_t *link,
+                        void *data) {
     Walk *walk = data;
     g_atomic_int_inc(walk->n_steps);
     const bool is_root = walk->parent[1] == '\0';
@@ -24,11 +24,8 @@ static herr_t push_link(hid_t group, const char *name, const H5L_info_t *link, v
     /* Only damage gives such a name, and looking it up could lead through other links. */
     if (name[0] == '\0' || strchr(name, '/'))
         return -1;
-    H5O_info_t info;
-    const Pending pending = {
-        g_strconcat(is_root ? "" : walk->parent, "/", name, NULL), link->u.address,
-        H5Oget_info_by_name2(group, name, &info, H5O_INFO_BASIC, H5P_DEFAULT) < 0 ||
-            info.type == H5O_TYPE_GROUP};
+    const Pending pending = {g_strconcat(is_root ? "" : walk->parent, "/", name, NULL),
+                             link->u.address};
     g_array_append_val(walk->stack, pending);
     return 0;
 }
@@ -37,10 +34,9 @@ static int compare_backwards(const void *a, const void *b) {
     return strcmp(((const Pending *)b)->path, ((const Pending *)a)->path);
 }
 
-static void enter(Walk *walk, hid_t file, RlH5Object *object) {
+static void enter(Walk *walk, hid_t id, RlH5Object *object) {
     const guint first = walk->stack->len;
     walk->parent = object->first_path;
-    g_auto(RlH5Id) id = H5Oopen_by_addr(file, object->address);
     if (id < 0 || (H5Iget_type(id) == H5I_GROUP &&
                    H5Literate(id, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, push_link, walk) < 0)) {
         g_autoptr(GError) error = NULL;
@@ -58,7 +54,8 @@ static void free_object(gpointer data) {
 
 static void clear_link(gpointer data) { g_free(((RlH5Link *)data)->path); }
 
-RlH5Objects *rl_h5_objects_new(hid_t file, RlJob *job, gint *n_steps, GError **error) {
+RlH5Objects *rl_h5_objects_new(hid_t file, RlH5Visit visit, void *data, gint *n_steps,
+                               GError **error) {
     H5O_info_t root;
     if (H5Oget_info2(file, &root, H5O_INFO_BASIC) < 0) {
         rl_h5_fail(error, NULL);
@@ -69,26 +66,29 @@ RlH5Objects *rl_h5_objects_new(hid_t file, RlJob *job, gint *n_steps, GError **e
     g_array_set_clear_func(objects->links, clear_link);
     objects->by_address = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_object);
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Pending));
-    g_array_append_vals(stack, &(Pending){g_strdup("/"), root.addr, true}, 1);
+    g_array_append_vals(stack, &(Pending){g_strdup("/"), root.addr}, 1);
     Walk walk = {stack, NULL, n_steps};
-    while (stack->len > 0) {
+    for (bool goes_on = true; goes_on && stack->len > 0;) {
         const Pending next = g_array_index(stack, Pending, stack->len - 1);
         g_array_set_size(stack, stack->len - 1);
         RlH5Object *object = g_hash_table_lookup(objects->by_address, &next.address);
+        /* By address, since a path would be followed from the root again for every object. */
+        g_auto(RlH5Id) id = H5Oopen_by_addr(file, next.address);
         if (!object) {
             object = g_new(RlH5Object, 1);
             *object = (RlH5Object){next.address, next.path, next.path, NULL};
             g_hash_table_insert(objects->by_address, &object->address, object);
-            if (next.may_be_group && !rl_job_is_cancelled(job))
-                enter(&walk, file, object);
+            enter(&walk, id, object);
         } else if (strcmp(next.path, object->least_path) < 0) {
             object->least_path = next.path;
         }
-        g_array_append_vals(objects->links, &(RlH5Link){next.path, object}, 1);
+        const RlH5Link link = {next.path, object};
+        g_array_append_val(objects->links, link);
+        goes_on = visit(&link, id, data);
         g_atomic_int_inc(n_steps);
     }
-    if (job && g_cancellable_set_error_if_cancelled(job->cancellable, error))
-        return NULL;
+    for (guint i = 0; i < stack->len; i++)
+        g_free(g_array_index(stack, Pending, i).path);
     return g_steal_pointer(&objects);
 }
 

@@ -2,14 +2,13 @@
  * links gives them. A group is entered once. The caller holds the lock. */
 #pragma once
 
-#include "base/rl-job.h"
 #include "formats/hdf5/rl-h5.h"
 
 typedef struct {
     uint64_t address;
     const char *first_path;
     const char *least_path;
-    char *problem; /* Why what it holds could not be listed, or NULL. */
+    char *problem; /* Why it could not be opened or its links listed, or NULL. */
 } RlH5Object;
 
 typedef struct {
@@ -22,8 +21,12 @@ typedef struct {
     GHashTable *by_address; /* Private. */
 } RlH5Objects;
 
-/* Adds 1 to the atomic `n_steps` for every link. */
-RlH5Objects *rl_h5_objects_new(hid_t file, RlJob *job, gint *n_steps, GError **error);
+/* Called for each link, with its object open or else a negative id. Returns whether to go on. */
+typedef bool (*RlH5Visit)(const RlH5Link *link, hid_t object, void *data);
+
+/* Walks the file. Adds 1 to the atomic `n_steps` for every link. */
+RlH5Objects *rl_h5_objects_new(hid_t file, RlH5Visit visit, void *data, gint *n_steps,
+                               GError **error);
 void rl_h5_objects_free(RlH5Objects *objects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlH5Objects, rl_h5_objects_free)
 
