@@ -63,7 +63,8 @@ static void on_done(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointe
 
 void rl_task_bar_run(RlTaskBar *self, const char *title, const RlTaskFuncs *funcs, gpointer data) {
     rl_task_bar_cancel(self);
-    self->task = g_memdup2(&(Task){self, funcs, data, {g_cancellable_new(), 0}}, sizeof(Task));
+    self->task =
+        g_memdup2(&(Task){self, funcs, data, {.cancellable = g_cancellable_new()}}, sizeof(Task));
     self->n_ticks = 0;
     self->timer = g_timeout_add(TICK_MS, on_tick, self);
     gtk_label_set_text(self->title, title);

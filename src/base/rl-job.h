@@ -6,6 +6,7 @@
 typedef struct {
     GCancellable *cancellable; /* Borrowed; may be NULL. */
     gint permille;             /* Atomic. */
+    gint n_reports;            /* Atomic; a sign of life. */
 } RlJob;
 
 /* Records the share of the work that is done. Fails with G_IO_ERROR_CANCELLED once cancelled. */
@@ -13,6 +14,7 @@ static inline gboolean rl_job_report(RlJob *job, double fraction, GError **error
     if (!job)
         return TRUE;
     g_atomic_int_set(&job->permille, (gint)(CLAMP(fraction, 0, 1) * 1000));
+    g_atomic_int_inc(&job->n_reports);
     return !g_cancellable_set_error_if_cancelled(job->cancellable, error);
 }
 

@@ -2,7 +2,8 @@
 
 #include "base/rl-error.h"
 #include "base/rl-text.h"
-#include "formats/hdf5/rl-h5-attributes.h"
+#include "formats/hdf5/rl-h5-guard.h"
+#include "formats/hdf5/rl-h5.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -51,9 +52,7 @@ static gboolean add_file(RlAttributes *attributes, const char *path, RlJob *job,
         g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT, _("is not an HDF5 file"));
         return FALSE;
     }
-    g_autoptr(RlH5Lock) lock = rl_h5_lock();
-    g_auto(RlH5Id) file = rl_h5_open_file(path, error);
-    return file >= 0 && rl_h5_read_attributes(file, attributes, job, error);
+    return rl_h5_guard_read_attributes(path, attributes, job, error);
 }
 
 gboolean rl_metadata_add_file(RlAttributes *attributes, const char *path, RlJob *job,
@@ -65,6 +64,9 @@ gboolean rl_metadata_add_file(RlAttributes *attributes, const char *path, RlJob 
 }
 
 static void add_all(RlAttributes *to, const RlAttributes *from) {
+    for (size_t i = 0; i < rl_attributes_get_n_objects(from); i++)
+        rl_attributes_add_object(to, rl_attributes_get_object(from, i)->path,
+                                 rl_attributes_get_object(from, i)->first_path);
     for (size_t i = 0; i < rl_attributes_get_count(from); i++) {
         const RlAttribute *item = rl_attributes_get(from, i);
         if (item->problem)

@@ -149,8 +149,10 @@ static void test_attributes_alone(Driver *driver) {
     rl_window_open(driver->window, &(RlRequest){.paths = {a, b}, .range = RL_RANGE_ALL});
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "differences found"));
     g_assert_null(driver_find_widget(GTK_WIDGET(driver->window), RL_TYPE_TIMELINE));
-    gtk_widget_activate_action(GTK_WIDGET(driver->window), "win.open-sample", NULL);
-    DRIVER_AWAIT(driver_find_widget(GTK_WIDGET(driver->window), RL_TYPE_TIMELINE));
+    driver_open(driver,
+                g_test_get_filename(G_TEST_BUILT, "..", "data", "samples", "heat-good.h5", NULL),
+                g_test_get_filename(G_TEST_BUILT, "..", "data", "samples", "heat-slow.h5", NULL));
+    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "slowdown"));
 }
 
 static void test_bad_file(Driver *driver) {

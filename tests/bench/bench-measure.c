@@ -104,3 +104,31 @@ gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GEr
     const char *path = bench_get_trace(bench, trace, error);
     return path && measure("load", path, bench_trace_count_drawables(trace), cost, error);
 }
+
+gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    if (!self)
+        return FALSE;
+    g_autofree char *rankline = g_canonicalize_filename("../../../rankline", self);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    /* A child of ours would start with our own peak memory. */
+    g_strv_builder_add_many(words, "time", "--format=%U %S %M", rankline, NULL);
+    g_strv_builder_addv(words, (const char **)args);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    for (size_t i = 0; i < N_RUNS; i++) {
+        g_autofree char *text = NULL;
+        int status;
+        const BenchCost start = bench_start();
+        if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
+                          NULL, NULL, &text, &status, error) ||
+            !g_spawn_check_wait_status(status, error))
+            return FALSE;
+        const double wall_ms = bench_stop(start).wall_ms;
+        char *rest;
+        const double user_s = g_ascii_strtod(text, &rest), system_s = g_ascii_strtod(rest, &rest);
+        if (i == 0 || wall_ms < cost->wall_ms)
+            *cost = (BenchCost){wall_ms, (user_s + system_s) * 1e3,
+                                g_ascii_strtod(rest, NULL) * 1024 / 1e6};
+    }
+    return TRUE;
+}

@@ -14,5 +14,8 @@ BenchCost bench_stop(BenchCost start);
 gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
 gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
 
+/* Runs build/rankline with these arguments, start-up included. */
+gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
+
 /* The child's side: does the work, and writes the result to standard output. */
 gboolean bench_run_child(const char *work, const char *path, GError **error);

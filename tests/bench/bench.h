@@ -15,6 +15,8 @@ typedef struct {
 extern const BenchGroup bench_group_load;
 extern const BenchGroup bench_group_flood;
 extern const BenchGroup bench_group_frames;
+extern const BenchGroup bench_group_stored;
+extern const BenchGroup bench_group_attributes;
 
 /* The path of a trace, which is written on first use and lasts as long as the benchmark. */
 const char *bench_get_trace(Bench *bench, BenchTrace trace, GError **error);

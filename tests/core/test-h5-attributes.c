@@ -407,13 +407,14 @@ static const char *write_mutated(RlTestFolder *folder, const char *name, size_t 
     return rl_test_folder_write(folder, "damaged.h5", bytes, (gssize)size);
 }
 
-/* HDF5 1.10.8 crashes on this file. A later version may refuse it, or only the one attribute. */
+/* HDF5 1.10.8 reads out of bounds on this file, and mostly crashes. Rankline must live either way.
+ */
 static void test_library_crash(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     const char *path = write_mutated(folder, "relative-b.h5", 839, 0xff);
     g_autoptr(RlTestResult) result = DIFF(path, path);
-    g_assert_cmpint(result->status, ==, 2);
-    rl_test_assert_contains(result->err, "is damaged");
+    if (result->status != 0)
+        rl_test_assert_contains(result->err, "is damaged");
 }
 
 /* A heap of strings whose first entry has no size is never read to its end. */
@@ -454,7 +455,7 @@ static void test_cancelled(void) {
     g_cancellable_cancel(cancellable);
     g_autoptr(RlAttributes) set = rl_attributes_new();
     g_autoptr(GError) error = NULL;
-    rl_h5_guard_read_attributes(get_data("runs-a.h5"), set, &(RlJob){cancellable, 0}, &error);
+    rl_h5_guard_read_attributes(get_data("runs-a.h5"), set, &(RlJob){.cancellable = cancellable}, &error);
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -65,9 +65,10 @@ static void test_round_trip(gconstpointer name) {
     for (size_t i = 0; i < before->n_categories; i++)
         g_assert_cmphex(after->categories[i].color, ==, before->categories[i].color);
     for (size_t i = 0; i < before->n_lanes; i++)
-        g_assert_cmpmem(
-            after->lanes[i].collectives, after->lanes[i].n_collectives * sizeof(RlCollective),
-            before->lanes[i].collectives, before->lanes[i].n_collectives * sizeof(RlCollective));
+        g_assert_cmpmem(after->lanes[i].collectives,
+                        (int)(after->lanes[i].n_collectives * sizeof(RlCollective)),
+                        before->lanes[i].collectives,
+                        (int)(before->lanes[i].n_collectives * sizeof(RlCollective)));
     g_autoptr(RlAttributeDiff) diff =
         rl_attribute_diff_new(before->attributes, after->attributes, NULL, NULL, NULL);
     g_assert_cmpuint(rl_attribute_diff_get_counts(diff)->by_status[RL_DIFF_SAME], ==,
@@ -90,12 +91,12 @@ static void test_same_bytes(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     const char *first = store_recorded(folder, "comms.clog2"),
                *second = rl_test_folder_get(folder, "again.h5");
-    g_autoptr(RlRun) run = rl_test_load(first);
-    store(run, second);
+    g_autoptr(RlTestResult) result =
+        RL_TEST_RANKLINE("convert", rl_test_get_recorded("comms.clog2"), second);
     gsize first_size, second_size;
     g_autofree char *a = rl_test_dup_contents(first, &first_size),
                     *b = rl_test_dup_contents(second, &second_size);
-    g_assert_cmpmem(a, first_size, b, second_size);
+    g_assert_cmpmem(a, (int)first_size, b, (int)second_size);
 }
 
 static void test_other_programs(void) {
@@ -161,8 +162,8 @@ static void test_mapped(void) {
     rl_test_assert_contains(maps, "large.h5");
     store(made, path); /* Replacing the file leaves the open run whole. */
     g_assert_cmpuint(run->n_arrows, ==, 600000);
-    g_assert_cmpmem(run->lanes[2].time_ns, run->lanes[2].n_edges * 8, made->lanes[2].time_ns,
-                    made->lanes[2].n_edges * 8);
+    g_assert_cmpmem(run->lanes[2].time_ns, (int)run->lanes[2].n_edges * 8, made->lanes[2].time_ns,
+                    (int)made->lanes[2].n_edges * 8);
     rl_run_unref(run);
 
     /* Nobody reads a mapped file through, so whatever uses it must bear nonsense. */

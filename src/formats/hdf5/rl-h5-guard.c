@@ -9,6 +9,7 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -16,7 +17,8 @@
 
 enum {
     POLL_MS = 50,
-    /* Processor time for one step. Time on the clock would blame the file for a busy machine. */
+    /* Processor time for one step, on top of as much again as all before it took. Time on the clock
+       would blame the file for a busy machine. */
     MAX_STEP_CPU_S = 5,
     FIRST_PATIENCE_S = 15,
     N_ATTEMPTS = 4,
@@ -24,22 +26,30 @@ enum {
 
 typedef enum { CHILD_ENDED, CHILD_LOOPS, CHILD_SLEEPS, CHILD_CANCELLED } Outcome;
 
+typedef struct {
+    const char *path;
+    RlH5Work work;
+    gpointer data;
+    RlJob *shared; /* In memory that both processes see. */
+} Task;
+
 /* The library allocates whatever a damaged length asks for. */
-static void limit_memory(void) {
+static void limit_memory(struct rlimit limit, uint64_t n_more_bytes) {
     g_autofree char *usage = NULL;
-    struct rlimit limit;
-    if (!g_file_get_contents("/proc/self/statm", &usage, NULL, NULL) ||
-        getrlimit(RLIMIT_AS, &limit) != 0)
+    if (!g_file_get_contents("/proc/self/statm", &usage, NULL, NULL))
         return;
     const uint64_t used = g_ascii_strtoull(usage, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
-    limit.rlim_cur = MIN(limit.rlim_cur, used + 2 * RL_H5_MAX_ATTRIBUTES_SIZE);
+    limit.rlim_cur = MIN(limit.rlim_cur, used + n_more_bytes);
     setrlimit(RLIMIT_AS, &limit);
 }
 
-G_NORETURN static void run_child(const char *path, int output, gint *n_steps) {
+G_NORETURN static void run_child(const Task *task, int output) {
     /* A crash is foreseen: it leaves no core and no last words, and a loop ends with the parent. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    limit_memory();
+    (void)signal(SIGBUS, SIG_DFL);
+    struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &memory);
+    limit_memory(memory, 2 * RL_H5_MAX_ATTRIBUTES_SIZE);
     prctl(PR_SET_DUMPABLE, 0);
     FILE *stream = fdopen(fcntl(output, F_DUPFD, STDERR_FILENO + 1), "w");
     const int nothing = open("/dev/null", O_WRONLY);
@@ -49,23 +59,29 @@ G_NORETURN static void run_child(const char *path, int output, gint *n_steps) {
     }
     GError *error = NULL;
     RlAttributes *attributes = rl_attributes_new();
-    const hid_t file = rl_h5_open_file(path, &error);
-    if (file >= 0 && rl_h5_read_attributes_counting(file, attributes, NULL, n_steps, &error))
+    const hid_t file = rl_h5_open_file(task->path, &error);
+    if (file >= 0 &&
+        rl_h5_read_attributes_counting(file, attributes, NULL, &task->shared->n_reports, &error))
         rl_attributes_seal(attributes);
+    if (!error && task->work) {
+        limit_memory(memory,
+                     2 * (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
+        task->work(file, task->data, task->shared, &error);
+    }
     if (stream)
         rl_h5_wire_send(stream, attributes, error);
     _exit(stream && fflush(stream) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 /* With the lock held, no other thread is inside the library or forks with the pipe open. */
-static pid_t start_child(const char *path, gint *n_steps, int *input, GError **error) {
+static pid_t start_child(const Task *task, int *input, GError **error) {
     g_autoptr(RlH5Lock) lock = rl_h5_lock();
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
         return -1;
     const pid_t child = fork();
     if (child == 0)
-        run_child(path, ends[1], n_steps);
+        run_child(task, ends[1]);
     if (child < 0) {
         rl_error_from_errno(error);
         close(ends[0]);
@@ -82,11 +98,12 @@ static int64_t get_cpu_s(pid_t child) {
                                                                                        : 0;
 }
 
-static Outcome watch(pid_t child, int input, gint *n_steps, int64_t patience_s, RlJob *job,
+static Outcome watch(pid_t child, int input, RlJob *shared, int64_t patience_s, RlJob *job,
                      GString *bytes) {
+    gint *n_steps = &shared->n_reports;
     gint steps_seen = 0;
     int64_t cpu_seen_s = 0, idle_ms = 0;
-    while (!rl_job_is_cancelled(job)) {
+    while (rl_job_report(job, rl_job_get_fraction(shared), NULL)) {
         char chunk[65536];
         const int n_ready = poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS);
         if (n_ready > 0) {
@@ -99,26 +116,25 @@ static Outcome watch(pid_t child, int input, gint *n_steps, int64_t patience_s, 
             steps_seen = g_atomic_int_get(n_steps);
             cpu_seen_s = get_cpu_s(child);
             idle_ms = 0;
-        } else if (get_cpu_s(child) - cpu_seen_s >= MAX_STEP_CPU_S) {
+        } else if (get_cpu_s(child) - cpu_seen_s >= MAX_STEP_CPU_S + cpu_seen_s) {
             return CHILD_LOOPS;
-        } else if (n_ready == 0 && (idle_ms += POLL_MS) > 1000 * patience_s) {
+        } else if (n_ready == 0 && (idle_ms += POLL_MS) > 1000 * (patience_s + cpu_seen_s)) {
             return CHILD_SLEEPS;
         }
     }
     return CHILD_CANCELLED;
 }
 
-static gboolean collect(const char *path, gint *n_steps, RlJob *job, GString *bytes,
-                        GError **error) {
+static gboolean collect(const Task *task, RlJob *job, GString *bytes, GError **error) {
     /* A child can inherit a lock of GLib's that another thread held, and wait for it forever. That
      * looks like a slow disk, and another attempt with more patience answers both. */
     Outcome outcome = CHILD_SLEEPS;
     for (int attempt = 0; attempt < N_ATTEMPTS && outcome == CHILD_SLEEPS; attempt++) {
         int input = -1;
-        const pid_t child = start_child(path, n_steps, &input, error);
+        const pid_t child = start_child(task, &input, error);
         if (child < 0)
             return FALSE;
-        outcome = watch(child, input, n_steps, FIRST_PATIENCE_S << attempt, job,
+        outcome = watch(child, input, task->shared, FIRST_PATIENCE_S << attempt, job,
                         g_string_truncate(bytes, 0));
         if (outcome != CHILD_ENDED)
             kill(child, SIGKILL);
@@ -138,13 +154,18 @@ static gboolean collect(const char *path, gint *n_steps, RlJob *job, GString *by
 
 gboolean rl_h5_guard_read_attributes(const char *path, RlAttributes *attributes, RlJob *job,
                                      GError **error) {
-    gint *n_steps =
-        mmap(NULL, sizeof *n_steps, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (n_steps == MAP_FAILED)
+    return rl_h5_guard_read(path, attributes, NULL, NULL, job, error);
+}
+
+gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work work, gpointer data,
+                          RlJob *job, GError **error) {
+    RlJob *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
         return rl_error_from_errno(error);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    const gboolean has_ended = collect(path, n_steps, job, bytes, error);
-    munmap(n_steps, sizeof *n_steps);
+    const gboolean has_ended = collect(&(Task){path, work, data, shared}, job, bytes, error);
+    munmap(shared, sizeof *shared);
     if (!has_ended)
         return FALSE;
     GError *failure = NULL;

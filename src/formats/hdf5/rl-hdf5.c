@@ -1,42 +1,52 @@
 /* Any HDF5 file is a run: it has attributes, and perhaps a timeline. */
+#include "base/rl-error.h"
 #include "formats/hdf5/rl-event-table.h"
-#include "formats/hdf5/rl-h5-attributes.h"
+#include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-stored.h"
 #include "formats/rl-format.h"
 
 #include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-static RlRun *read_stored(hid_t file, const RlSource *source, RlJob *job, GError **error) {
-    g_autoptr(RlRun) run = rl_run_new();
-    if (!rl_stored_read(file, source, run, job, error) ||
-        !rl_h5_read_attributes(file, run->attributes, job, error))
-        return NULL;
-    rl_attributes_seal(run->attributes);
-    return g_steal_pointer(&run);
-}
-
-static RlRun *read_foreign(hid_t file, RlJob *job, GError **error) {
+/* In the guard's child. Our own format has checksums where libhdf5 needs them; a table may not. */
+static gboolean send_table(hid_t file, gpointer fd, RlJob *job, GError **error) {
+    if (rl_h5_has_child(file, RL_H5_RUN_GROUP) || !rl_event_table_recognize(file))
+        return TRUE;
     g_autoptr(RlBuilder) builder = rl_builder_new();
-    if (!rl_h5_read_attributes(file, rl_builder_get_attributes(builder), job, error))
-        return NULL;
-    const gboolean has_table = rl_event_table_recognize(file);
-    if (has_table && !rl_event_table_read(file, builder, job, error))
-        return NULL;
-    if (!has_table)
-        rl_builder_warn(builder, "%s", _("holds no timeline, only attributes"));
-    RlRun *run = rl_builder_finish(builder, job, error);
-    if (run)
-        run->format = has_table ? "hdf5-events" : "hdf5";
-    return run;
+    g_autoptr(RlRun) run = rl_event_table_read(file, builder, job, error)
+                               ? rl_builder_finish(builder, job, error)
+                               : NULL;
+    return run && rl_stored_send(run, GPOINTER_TO_INT(fd), job, error);
 }
 
-static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
+static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GError **error) {
     g_autoptr(RlH5Lock) lock = rl_h5_lock();
     g_auto(RlH5Id) file = rl_h5_open_file(source->path, error);
     if (file < 0)
+        return FALSE;
+    const gboolean is_ours = rl_h5_has_child(file, RL_H5_RUN_GROUP);
+    run->format = is_ours ? "rankline" : "hdf5";
+    if (!is_ours)
+        g_ptr_array_add(run->warnings, g_strdup(_("holds no timeline, only attributes")));
+    return !is_ours || rl_stored_read(file, source, run, job, error);
+}
+
+static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
+    const int table = memfd_create("rankline-table", MFD_CLOEXEC);
+    if (table < 0) {
+        rl_error_from_errno(error);
         return NULL;
-    return rl_h5_has_child(file, RL_H5_RUN_GROUP) ? read_stored(file, source, job, error)
-                                                  : read_foreign(file, job, error);
+    }
+    g_autoptr(RlRun) run = rl_run_new();
+    run->format = "hdf5-events";
+    const gboolean ok = rl_h5_guard_read(source->path, run->attributes, send_table,
+                                         GINT_TO_POINTER(table), job, error) &&
+                        (lseek(table, 0, SEEK_END) > 0 ? rl_stored_receive(table, run, error)
+                                                       : read_stored(source, run, job, error));
+    close(table);
+    rl_attributes_seal(run->attributes);
+    return ok ? g_steal_pointer(&run) : NULL;
 }
 
 const RlFormat rl_format_hdf5 = {rl_h5_recognize, read_file, NULL};

@@ -16,7 +16,8 @@ enum {
 };
 
 typedef struct {
-    hid_t group;
+    hid_t group; /* Negative while receiving, when the tables lie in turn in the mapping. */
+    size_t n_received;
     GBytes *mapping; /* The whole file, or NULL. */
     int64_t file_size;
     RlRun *run;
@@ -88,10 +89,26 @@ static gboolean read_items(Reader *reader, hid_t dataset, hid_t type, const RlDa
     return TRUE;
 }
 
+static gboolean receive(Reader *reader, const RlDataset *layout, size_t max_length, Items *result,
+                        GError **error) {
+    gsize size;
+    const uint64_t *words = g_bytes_get_data(reader->mapping, &size);
+    const size_t n_left = size / sizeof *words - reader->n_received;
+    if (n_left == 0 || words[reader->n_received] >
+                           MIN(max_length, (n_left - 1) * sizeof *words / layout->item_size))
+        return refuse(layout->name, error);
+    result->length = words[reader->n_received++];
+    result->items = result->length > 0 ? (const uint8_t *)(words + reader->n_received) : NULL;
+    reader->n_received += (result->length * layout->item_size + sizeof *words - 1) / sizeof *words;
+    return TRUE;
+}
+
 /* The run's storage keeps the items. */
 static gboolean load(Reader *reader, const RlDataset *layout, size_t max_length, Items *result,
                      GError **error) {
     *result = (Items){0};
+    if (reader->group < 0)
+        return receive(reader, layout, max_length, result, error);
     g_auto(RlH5Id) access = H5Pcreate(H5P_DATASET_ACCESS);
     H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, 1 << 30,
                        1); /* h5repack may make one huge chunk. */
@@ -229,27 +246,39 @@ static gboolean read_arrows(Reader *reader, GError **error) {
     return rest.length == 0 || refuse(rl_stored_arrows.name, error);
 }
 
-gboolean rl_stored_read(hid_t file, const RlSource *source, RlRun *run, RlJob *job,
-                        GError **error) {
-    g_auto(RlH5Id) group = H5Gopen2(file, RL_H5_RUN_GROUP, H5P_DEFAULT);
-    if (group < 0)
-        return rl_h5_fail(error, NULL);
-    run->format = "rankline";
+static gboolean read_run(Reader *reader, GMappedFile *mapped, GError **error) {
+    RlRun *run = reader->run;
     run->storage = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_autoptr(GMappedFile) mapped =
-        source->size >= MAPPED_FROM ? g_mapped_file_new_from_fd(source->fd, FALSE, NULL) : NULL;
-    Reader reader = {
-        group, mapped ? g_mapped_file_get_bytes(mapped) : NULL, source->size, run, job, 0, FALSE};
-    if (mapped)
-        g_ptr_array_add(run->storage, reader.mapping);
-    if (!check_version(group, error) || !read_names(&reader, error) ||
-        !read_lanes(&reader, error) || !read_arrows(&reader, error))
+    if (mapped) {
+        reader->mapping = g_mapped_file_get_bytes(mapped);
+        g_ptr_array_add(run->storage, reader->mapping);
+    }
+    if (!read_names(reader, error) || !read_lanes(reader, error) || !read_arrows(reader, error))
         return FALSE;
     const char *fault = rl_run_check_extents(run);
-    if (!fault && !reader.has_unread_parts)
+    if (!fault && !reader->has_unread_parts)
         fault = rl_run_check_values(run);
     if (fault)
         return refuse(fault, error);
     rl_run_count(run);
     return TRUE;
+}
+
+gboolean rl_stored_read(hid_t file, const RlSource *source, RlRun *run, RlJob *job,
+                        GError **error) {
+    g_auto(RlH5Id) group = H5Gopen2(file, RL_H5_RUN_GROUP, H5P_DEFAULT);
+    if (group < 0)
+        return rl_h5_fail(error, NULL);
+    g_autoptr(GMappedFile) mapped =
+        source->size >= MAPPED_FROM ? g_mapped_file_new_from_fd(source->fd, FALSE, NULL) : NULL;
+    return check_version(group, error) &&
+           read_run(&(Reader){.group = group, .file_size = source->size, .run = run, .job = job},
+                    mapped, error);
+}
+
+gboolean rl_stored_receive(int fd, RlRun *run, GError **error) {
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, FALSE, error);
+    return mapped &&
+           read_run(&(Reader){.group = H5I_INVALID_HID, .run = run, .has_unread_parts = TRUE},
+                    mapped, error);
 }

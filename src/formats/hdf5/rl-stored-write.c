@@ -5,7 +5,9 @@
 #include "formats/rl-output.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { BATCH_SIZE = 4 << 20, ALIGNED_FROM = 1024, ALIGNMENT = 64 };
 
@@ -19,6 +21,7 @@ typedef struct {
     RlJob *job;
     double n_bytes_done, n_bytes;
     uint8_t *batch;
+    FILE *stream; /* Takes the tables in place of the group. */
 } Writer;
 
 static gboolean write_items(Writer *writer, hid_t dataset, hid_t type, hsize_t *first,
@@ -32,12 +35,27 @@ static gboolean write_items(Writer *writer, hid_t dataset, hid_t type, hsize_t *
     return rl_job_report(writer->job, writer->n_bytes_done / writer->n_bytes, error);
 }
 
+static gboolean send_pieces(Writer *writer, size_t item_size, uint64_t length, const Piece *pieces,
+                            size_t n_pieces, GError **error) {
+    const size_t n_padding = -(length * item_size) % sizeof length;
+    gboolean ok = fwrite(&length, sizeof length, 1, writer->stream) == 1;
+    for (const Piece *piece = pieces; ok && piece < pieces + n_pieces; piece++)
+        ok = piece->length == 0 ||
+             fwrite(piece->items, item_size, piece->length, writer->stream) == piece->length;
+    if (!ok || fwrite(&(uint64_t){0}, 1, n_padding, writer->stream) != n_padding ||
+        fflush(writer->stream) != 0)
+        return rl_error_from_errno(error);
+    return rl_job_report(writer->job, 1, error);
+}
+
 /* Pieces are gathered into batches: a write for each of 100,000 lanes would take seconds. */
 static gboolean write_pieces(Writer *writer, const RlDataset *layout, const Piece *pieces,
                              size_t n_pieces, GError **error) {
     hsize_t length = 0, first = 0;
     for (size_t i = 0; i < n_pieces; i++)
         length += pieces[i].length;
+    if (writer->stream)
+        return send_pieces(writer, layout->item_size, length, pieces, n_pieces, error);
     g_auto(RlH5Id) stored = rl_dataset_create_type(layout, TRUE),
                    native = rl_dataset_create_type(layout, FALSE);
     g_auto(RlH5Id) space = H5Screate_simple(1, &length, NULL),
@@ -82,7 +100,8 @@ static gboolean write_columns(Writer *writer, const RlRun *run, GError **error) 
     }
     for (size_t i = 0; i < run->n_arrow_bins; i++)
         pieces[i] = (Piece){run->arrow_bins[i].arrows, run->arrow_bins[i].n_arrows};
-    return write_pieces(writer, &rl_stored_arrows, pieces, run->n_arrow_bins, error);
+    return write_whole(writer, &rl_stored_arrow_bins, run->arrow_bins, run->n_arrow_bins, error) &&
+           write_pieces(writer, &rl_stored_arrows, pieces, run->n_arrow_bins, error);
 }
 
 static gboolean write_tables(Writer *writer, const RlRun *run, GError **error) {
@@ -99,8 +118,7 @@ static gboolean write_tables(Writer *writer, const RlRun *run, GError **error) {
            write_whole(writer, &rl_stored_names, names->str, names->len, error) &&
            write_whole(writer, &rl_stored_colors, colors, run->n_categories, error) &&
            write_whole(writer, &rl_stored_warnings, warnings->str, warnings->len, error) &&
-           write_whole(writer, &rl_stored_lanes, run->lanes, run->n_lanes, error) &&
-           write_whole(writer, &rl_stored_arrow_bins, run->arrow_bins, run->n_arrow_bins, error);
+           write_whole(writer, &rl_stored_lanes, run->lanes, run->n_lanes, error);
 }
 
 static gboolean write_group(hid_t file, const RlRun *run, RlJob *job, GError **error) {
@@ -113,10 +131,13 @@ static gboolean write_group(hid_t file, const RlRun *run, RlJob *job, GError **e
     if (version < 0 || H5Awrite(version, H5T_NATIVE_INT32, &(int32_t){RL_STORED_VERSION}) < 0)
         return rl_h5_fail(error, _("cannot be written"));
     g_autofree uint8_t *batch = g_malloc(BATCH_SIZE);
-    Writer writer = {group, job, 0,
+    Writer writer = {group,
+                     job,
+                     0,
                      27.0 * (double)run->n_states + 40.0 * (double)run->n_arrows +
                          16.0 * (double)run->n_events + 1,
-                     batch};
+                     batch,
+                     NULL};
     return write_tables(&writer, run, error) && write_columns(&writer, run, error);
 }
 
@@ -138,6 +159,16 @@ static gboolean write_file(const RlRun *run, const char *path, GPtrArray *left_o
                         rl_h5_write_attributes(file, run->attributes, left_out, job, error);
     if (H5Fclose(file) < 0 && ok)
         return rl_h5_fail(error, _("cannot be written"));
+    return ok;
+}
+
+gboolean rl_stored_send(const RlRun *run, int fd, RlJob *job, GError **error) {
+    Writer writer = {.job = job, .stream = fdopen(dup(fd), "w")};
+    if (!writer.stream)
+        return rl_error_from_errno(error);
+    rewind(writer.stream);
+    const gboolean ok = write_tables(&writer, run, error) && write_columns(&writer, run, error);
+    (void)fclose(writer.stream);
     return ok;
 }
 

@@ -9,6 +9,11 @@
  * The caller holds the lock, and adds the path to an error. */
 gboolean rl_stored_read(hid_t file, const RlSource *source, RlRun *run, RlJob *job, GError **error);
 
+/* Hand a run, without its attributes, from a child process to its parent through an empty file: the
+ * same tables one after another, each behind its length. Errors leave out the path. */
+gboolean rl_stored_send(const RlRun *run, int fd, RlJob *job, GError **error);
+gboolean rl_stored_receive(int fd, RlRun *run, GError **error);
+
 /* Fails unless the name ends as an HDF5 file's does, which keeps a slip from replacing a trace. */
 gboolean rl_stored_check_path(const char *path, GError **error);
 
