@@ -143,6 +143,8 @@ static void scramble(const char *path, const char *name, size_t n_bytes, guint32
     g_autoptr(RlH5Lock) lock = rl_h5_lock();
     g_auto(RlH5Id) file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT),
                    group = H5Gopen2(file, RL_H5_RUN_GROUP, H5P_DEFAULT);
+    if (!rl_h5_has_child(group, name))
+        return;
     g_auto(RlH5Id) dataset = H5Dopen2(group, name, H5P_DEFAULT), type = H5Dget_type(dataset);
     const size_t size = H5Dget_storage_size(dataset);
     g_autofree uint8_t *bytes = g_malloc(size);
@@ -252,6 +254,29 @@ static void test_failed_writes(void) {
     assert_refused(setting, "NAME=VALUE");
 }
 
+/* libhdf5 crashes on some of these, in the string heap. */
+static void test_damaged_event_table(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *path = rl_test_folder_get(folder, "table.h5");
+    g_autoptr(RlTestResult) made =
+        rl_test_spawn("/usr/bin/python3", NULL,
+                      RL_TEST_ARGS("-c",
+                                   "import sys, h5py\n"
+                                   "with h5py.File(sys.argv[1], 'w') as f:\n"
+                                   "    for k, v in dict(time=[0, 1], rank=[0, 0], kind=['begin', "
+                                   "'end'], name=['a', 'a']).items():\n"
+                                   "        f['events/' + k] = v\n",
+                                   path));
+    gsize size;
+    g_autofree char *bytes = rl_test_dup_contents(path, &size);
+    char *heap = memmem(bytes, size, "GCOL", 4);
+    g_assert_nonnull(heap);
+    memset(heap + 16 + 8, 0x7f, 3); /* The size of its first string. */
+    g_autoptr(RlTestResult) info =
+        RL_TEST_RANKLINE("info", rl_test_folder_write(folder, "damaged.h5", bytes, (gssize)size));
+    assert_refused(info, "damaged.h5: ");
+}
+
 static void test_settings(void) {
     static const struct {
         const char *setting, *object, *name;
@@ -308,6 +333,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stored/damaged-tables", test_damaged_tables);
     g_test_add_func("/stored/newer-version", test_newer_version);
     g_test_add_func("/stored/failed-writes", test_failed_writes);
+    g_test_add_func("/stored/damaged-event-table", test_damaged_event_table);
     g_test_add_func("/stored/settings", test_settings);
     g_test_add_func("/stored/metadata", test_metadata);
     return g_test_run();

@@ -109,6 +109,8 @@ static gboolean load(Reader *reader, const RlDataset *layout, size_t max_length,
     *result = (Items){0};
     if (reader->group < 0)
         return receive(reader, layout, max_length, result, error);
+    if (H5Lexists(reader->group, layout->name, H5P_DEFAULT) == 0)
+        return TRUE;
     g_auto(RlH5Id) access = H5Pcreate(H5P_DATASET_ACCESS);
     H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, 1 << 30,
                        1); /* h5repack may make one huge chunk. */

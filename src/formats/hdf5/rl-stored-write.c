@@ -56,6 +56,8 @@ static gboolean write_pieces(Writer *writer, const RlDataset *layout, const Piec
         length += pieces[i].length;
     if (writer->stream)
         return send_pieces(writer, layout->item_size, length, pieces, n_pieces, error);
+    if (length == 0) /* h5repack cannot compress a file with an empty dataset. */
+        return TRUE;
     g_auto(RlH5Id) stored = rl_dataset_create_type(layout, TRUE),
                    native = rl_dataset_create_type(layout, FALSE);
     g_auto(RlH5Id) space = H5Screate_simple(1, &length, NULL),
