@@ -228,7 +228,11 @@ static void test_failed_writes(void) {
                *trace = rl_test_get_recorded("heat-good.clog2");
     /* A limit on file size fails a write as a full disk does: early, in the columns, and at the
      * end. */
-    const char *const limits[] = {"1", "100", "430"};
+    gsize size;
+    g_free(rl_test_dup_contents(
+        g_test_get_filename(G_TEST_BUILT, "..", "data", "samples", "heat-good.h5", NULL), &size));
+    g_autofree char *nearly_all = g_strdup_printf("%zu", size / 512 - 16);
+    const char *const limits[] = {"1", "100", nearly_all};
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         g_autoptr(RlTestResult) full = rl_test_spawn(
             "sh", NULL,
