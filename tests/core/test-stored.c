@@ -65,9 +65,10 @@ static void test_round_trip(gconstpointer name) {
     for (size_t i = 0; i < before->n_categories; i++)
         g_assert_cmphex(after->categories[i].color, ==, before->categories[i].color);
     for (size_t i = 0; i < before->n_lanes; i++)
-        g_assert_cmpmem(
-            after->lanes[i].collectives, after->lanes[i].n_collectives * sizeof(RlCollective),
-            before->lanes[i].collectives, before->lanes[i].n_collectives * sizeof(RlCollective));
+        g_assert_cmpmem(after->lanes[i].collectives,
+                        (int)(after->lanes[i].n_collectives * sizeof(RlCollective)),
+                        before->lanes[i].collectives,
+                        (int)(before->lanes[i].n_collectives * sizeof(RlCollective)));
     g_autoptr(RlAttributeDiff) diff =
         rl_attribute_diff_new(before->attributes, after->attributes, NULL, NULL, NULL);
     g_assert_cmpuint(rl_attribute_diff_get_counts(diff)->by_status[RL_DIFF_SAME], ==,
@@ -90,12 +91,12 @@ static void test_same_bytes(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     const char *first = store_recorded(folder, "comms.clog2"),
                *second = rl_test_folder_get(folder, "again.h5");
-    g_autoptr(RlRun) run = rl_test_load(first);
-    store(run, second);
+    g_autoptr(RlTestResult) result =
+        RL_TEST_RANKLINE("convert", rl_test_get_recorded("comms.clog2"), second);
     gsize first_size, second_size;
     g_autofree char *a = rl_test_dup_contents(first, &first_size),
                     *b = rl_test_dup_contents(second, &second_size);
-    g_assert_cmpmem(a, first_size, b, second_size);
+    g_assert_cmpmem(a, (int)first_size, b, (int)second_size);
 }
 
 static void test_other_programs(void) {
@@ -142,6 +143,8 @@ static void scramble(const char *path, const char *name, size_t n_bytes, guint32
     g_autoptr(RlH5Lock) lock = rl_h5_lock();
     g_auto(RlH5Id) file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT),
                    group = H5Gopen2(file, RL_H5_RUN_GROUP, H5P_DEFAULT);
+    if (!rl_h5_has_child(group, name))
+        return;
     g_auto(RlH5Id) dataset = H5Dopen2(group, name, H5P_DEFAULT), type = H5Dget_type(dataset);
     const size_t size = H5Dget_storage_size(dataset);
     g_autofree uint8_t *bytes = g_malloc(size);
@@ -161,8 +164,8 @@ static void test_mapped(void) {
     rl_test_assert_contains(maps, "large.h5");
     store(made, path); /* Replacing the file leaves the open run whole. */
     g_assert_cmpuint(run->n_arrows, ==, 600000);
-    g_assert_cmpmem(run->lanes[2].time_ns, run->lanes[2].n_edges * 8, made->lanes[2].time_ns,
-                    made->lanes[2].n_edges * 8);
+    g_assert_cmpmem(run->lanes[2].time_ns, (int)run->lanes[2].n_edges * 8, made->lanes[2].time_ns,
+                    (int)made->lanes[2].n_edges * 8);
     rl_run_unref(run);
 
     /* Nobody reads a mapped file through, so whatever uses it must bear nonsense. */
@@ -225,7 +228,11 @@ static void test_failed_writes(void) {
                *trace = rl_test_get_recorded("heat-good.clog2");
     /* A limit on file size fails a write as a full disk does: early, in the columns, and at the
      * end. */
-    const char *const limits[] = {"1", "100", "430"};
+    gsize size;
+    g_free(rl_test_dup_contents(
+        g_test_get_filename(G_TEST_BUILT, "..", "data", "samples", "heat-good.h5", NULL), &size));
+    g_autofree char *nearly_all = g_strdup_printf("%zu", size / 512 - 16);
+    const char *const limits[] = {"1", "100", nearly_all};
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         g_autoptr(RlTestResult) full = rl_test_spawn(
             "sh", NULL,
@@ -249,6 +256,29 @@ static void test_failed_writes(void) {
     assert_refused(metadata, "one of the inputs");
     assert_refused(suffix, ".h5");
     assert_refused(setting, "NAME=VALUE");
+}
+
+/* libhdf5 crashes on some of these, in the string heap. */
+static void test_damaged_event_table(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *path = rl_test_folder_get(folder, "table.h5");
+    g_autoptr(RlTestResult) made =
+        rl_test_spawn("/usr/bin/python3", NULL,
+                      RL_TEST_ARGS("-c",
+                                   "import sys, h5py\n"
+                                   "with h5py.File(sys.argv[1], 'w') as f:\n"
+                                   "    for k, v in dict(time=[0, 1], rank=[0, 0], kind=['begin', "
+                                   "'end'], name=['a', 'a']).items():\n"
+                                   "        f['events/' + k] = v\n",
+                                   path));
+    gsize size;
+    g_autofree char *bytes = rl_test_dup_contents(path, &size);
+    char *heap = memmem(bytes, size, "GCOL", 4);
+    g_assert_nonnull(heap);
+    memset(heap + 16 + 8, 0x7f, 3); /* The size of its first string. */
+    g_autoptr(RlTestResult) info =
+        RL_TEST_RANKLINE("info", rl_test_folder_write(folder, "damaged.h5", bytes, (gssize)size));
+    assert_refused(info, "damaged.h5: ");
 }
 
 static void test_settings(void) {
@@ -307,6 +337,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stored/damaged-tables", test_damaged_tables);
     g_test_add_func("/stored/newer-version", test_newer_version);
     g_test_add_func("/stored/failed-writes", test_failed_writes);
+    g_test_add_func("/stored/damaged-event-table", test_damaged_event_table);
     g_test_add_func("/stored/settings", test_settings);
     g_test_add_func("/stored/metadata", test_metadata);
     return g_test_run();
