@@ -221,7 +221,7 @@ static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayou
         if (right <= end)
             append_color(snapshot, (RlRect){right - 1, lanes.y, 2, lanes.height}, accent);
     }
-    const RlRect ruler = layout->panels[0].ruler;
+    const RlRect ruler = layout->panels[0].rulers[0];
     g_autofree char *length =
         rl_time_dup_duration(layout->state->marked.to_ns - layout->state->marked.from_ns);
     append_color(snapshot, (RlRect){left, round(ruler.y + ruler.height) - 2, right - left, 3},
@@ -237,18 +237,19 @@ static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLay
     const RlViewState *state = layout->state;
     const int64_t step_ns =
         (int64_t)((double)(state->range.to_ns - state->range.from_ns) / layout->width);
-    for (guint i = 0; i < layout->n_panels; i++) {
-        const RlPanelLayout *panel = &layout->panels[i];
+    for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
+         panel++) {
         append_color(snapshot,
                      (RlRect){floor(self->pointer.x), panel->lanes.y, 1, panel->lanes.height},
                      rl_color_with_alpha(theme->ink, 0.55));
-        g_autofree char *time =
-            rl_time_dup_moment(rl_view_state_to_clock(state, panel->panel.run,
-                                                      rl_layout_get_time(layout, self->pointer.x)),
-                               step_ns);
-        if (i > 0 || !state->has_marked)
-            append_tag(self, snapshot, layout, panel->ruler, self->pointer.x, time, theme->ink,
-                       theme->ground);
+        for (guint r = state->has_marked ? 1 : 0; r < state->n_runs; r++) {
+            g_autofree char *time = rl_time_dup_moment(
+                rl_view_state_to_clock(state, r, rl_layout_get_time(layout, self->pointer.x)),
+                step_ns);
+            if (panel->rulers[r].height > 0)
+                append_tag(self, snapshot, layout, panel->rulers[r], self->pointer.x, time,
+                           theme->ink, theme->ground);
+        }
     }
 }
 

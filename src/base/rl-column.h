@@ -58,6 +58,9 @@ static inline gpointer rl_column_grow(RlColumn *column, size_t n, size_t item_si
     return place;
 }
 
+static inline void rl_column_clear(RlColumn *column) { g_free(column->data); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlColumn, rl_column_clear)
+
 /* The place for one more item, uninitialised. */
 #define RL_COLUMN_PUSH(column, Type) ((Type *)rl_column_grow((column), 1, sizeof(Type)))
 

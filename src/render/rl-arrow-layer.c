@@ -24,12 +24,26 @@ static RlPoint along(RlPoint from, RlPoint to, double share) {
     return (RlPoint){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
 }
 
+/* On an expanded lane, an end lies on the row of the call that it was logged in. */
+static size_t find_track(const RlViewState *state, guint run, uint32_t number, int64_t time_ns,
+                         gboolean is_send) {
+    const uint32_t track = state->tracks->by_lane[run][number];
+    if (track == RL_NO_TRACK || state->tracks->tracks[track].depth == RL_INNERMOST)
+        return track;
+    const RlLane *lane = &state->runs[run]->lanes[number];
+    const size_t n_applied = rl_lane_edges_before(lane, time_ns + is_send);
+    if (n_applied == 0)
+        return track;
+    const uint32_t row = rl_lane_get_row(lane, n_applied - 1);
+    return track + row - (row > 0 && !rl_lane_is_begin(lane, n_applied - 1));
+}
+
 gboolean rl_arrow_layer_place(const RlLayout *layout, const RlPanelLayout *panel, guint run,
                               const RlArrow *arrow, RlPlacedArrow *placed) {
     if (!rl_run_has_arrow_lanes(layout->state->runs[run], arrow))
         return FALSE;
-    const size_t sender = layout->state->tracks->by_lane[run][arrow->send_lane];
-    const size_t receiver = layout->state->tracks->by_lane[run][arrow->recv_lane];
+    const size_t sender = find_track(layout->state, run, arrow->send_lane, arrow->send_ns, TRUE);
+    const size_t receiver = find_track(layout->state, run, arrow->recv_lane, arrow->recv_ns, FALSE);
     const gboolean has_sender = sender - panel->panel.first_track < panel->panel.n_tracks;
     const gboolean has_receiver = receiver - panel->panel.first_track < panel->panel.n_tracks;
     if (!has_sender && !has_receiver)
@@ -119,6 +133,7 @@ static void add_bin(Sample *sample, const RlArrowBin *bin) {
     for (size_t i = first; i < end && sample->placed->len <= 4 * MAX_DRAWN; i++) {
         RlPlacedArrow placed;
         if (rl_arrow_touches(&bin->arrows[i], sample->range) &&
+            rl_arrow_is_within(&bin->arrows[i], &sample->layout->state->arrow_limits) &&
             rl_arrow_layer_place(sample->layout, sample->panel, sample->run, &bin->arrows[i],
                                  &placed)) {
             g_array_append_val(sample->placed, placed);
@@ -137,7 +152,8 @@ static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rari
         if (class_sizes[bin->duration_class] <= RARE_CLASS)
             add_bin(sample, bin);
 
-    const double area = sample->panel->lanes.width * sample->panel->lanes.height;
+    const double area =
+        sample->panel->lanes.width * sample->panel->lanes.height / sample->panel->panel.n_runs;
     for (const RlArrowBin *bin = run->arrow_bins; bin < end;) {
         const uint32_t rarity = bin->rarity;
         const guint n_before = sample->placed->len;
@@ -157,10 +173,10 @@ static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rari
 }
 
 void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                         const RlPanelLayout *panel, const RlRaster *raster, RlArrowTally *tally,
-                         GArray *singles) {
+                         const RlPanelLayout *panel, guint r, const RlRaster *raster,
+                         RlArrowTally *tally, GArray *singles) {
     const RlViewState *state = layout->state;
-    const guint r = panel->panel.run;
+
     const RlRun *run = state->runs[r];
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     Sample sample = {layout, panel, r, rl_view_state_to_run(state, r, state->range), placed, 0};
@@ -168,7 +184,8 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
     tally->rarity = take_sample(&sample, run, tally->rarity);
     tally->n_drawn = placed->len;
     tally->n_in_view = tally->rarity == 0 ? placed->len : 0;
-    if (tally->rarity > 0 && panel->panel.n_tracks == run->n_lanes && state->lane_zoom == 1) {
+    if (tally->rarity > 0 && state->tracks->n_shown_lanes[r] == run->n_lanes &&
+        rl_arrow_limits_are_none(&state->arrow_limits) && state->lane_zoom == 1) {
 
         for (size_t i = 0; i < run->n_arrow_bins; i++)
             tally->n_in_view += rl_arrow_bin_count(&run->arrow_bins[i], sample.range);
@@ -176,7 +193,8 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
 
     if (tally->rarity == 0 && placed->len <= MAX_SINGLES) {
         const RlColor color =
-            rl_color_with_alpha(theme->arrow, 0.85 - 0.4 * placed->len / MAX_SINGLES);
+            rl_color_with_alpha(theme->arrow, (state->palette->is_partial ? 0.55 : 0.85) -
+                                                  0.4 * placed->len / MAX_SINGLES);
         rl_scene_begin_group(scene, "messages", &panel->lanes);
         for (guint i = 0; i < placed->len; i++)
             rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i),

@@ -24,8 +24,8 @@ typedef struct {
 
 /* Appends to `singles`, as RlPlacedArrow, those that are drawn singly and can be pointed at. */
 void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                         const RlPanelLayout *panel, const RlRaster *raster, RlArrowTally *tally,
-                         GArray *singles);
+                         const RlPanelLayout *panel, guint r, const RlRaster *raster,
+                         RlArrowTally *tally, GArray *singles);
 
 /* FALSE if no part of the arrow is in the panel. */
 gboolean rl_arrow_layer_place(const RlLayout *layout, const RlPanelLayout *panel, guint run,

@@ -1,58 +1,12 @@
 #include "render/rl-frame.h"
 
-#include "base/rl-text.h"
+#include "render/rl-difference.h"
+#include "render/rl-heading.h"
 #include "render/rl-note-layer.h"
 #include "render/rl-ruler.h"
 #include "render/rl-states.h"
 
 #include <glib/gi18n.h>
-
-static char *dup_tally(const RlArrowTally *tally) {
-    if (tally->rarity == 0)
-        return NULL;
-    g_autofree char *n_drawn = rl_text_dup_count(tally->n_in_view > 0 ? tally->n_drawn : 1);
-    g_autofree char *n_all =
-        rl_text_dup_count(tally->n_in_view > 0 ? tally->n_in_view : UINT64_C(1) << tally->rarity);
-    return g_strdup_printf(tally->n_in_view > 0 ? _("%s of %s messages drawn")
-                                                : _("%s in %s messages drawn"),
-                           n_drawn, n_all);
-}
-
-/* The name gives way to the length, and the line about arrows to both. */
-static void add_heading(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                        const RlPanelLayout *panel, const RlArrowTally *tally) {
-    const RlViewState *state = layout->state;
-    const guint run = panel->panel.run;
-    const double font = scene->font_size,
-                 y = panel->heading.y + panel->heading.height - 0.85 * font;
-    double x = panel->heading.x, right = x + panel->heading.width;
-    rl_scene_begin_group(scene, "heading", NULL);
-    if (state->n_runs > 1) {
-        rl_scene_add_rect(scene,
-                          (RlRect){x, rl_scene_snap(scene, y - 0.65 * font),
-                                   rl_scene_snap(scene, 1.3 * font),
-                                   rl_scene_snap(scene, 1.3 * font)},
-                          rl_color_get_run_tint(run))
-            ->size = 3;
-        rl_scene_add_text(scene, (RlPoint){x + 0.65 * font, y}, run == 0 ? "A" : "B",
-                          RL_TEXT_CENTER | RL_TEXT_BOLD, 0xffffffff);
-        x += 1.8 * font;
-    }
-    g_autofree char *length = rl_time_dup_duration(rl_run_get_duration(state->runs[run]));
-    g_autofree char *name = rl_view_state_dup_run_name(state, run);
-    const double length_width = rl_scene_measure(scene, length, 0);
-    g_autofree char *fitted =
-        rl_scene_dup_fitted(scene, name, RL_TEXT_BOLD, right - x - length_width - font);
-    if (fitted) {
-        rl_scene_add_text(scene, (RlPoint){x, y}, fitted, RL_TEXT_BOLD, theme->ink);
-        x += rl_scene_measure(scene, fitted, RL_TEXT_BOLD) + 0.7 * font;
-    }
-    rl_scene_add_text(scene, (RlPoint){x, y}, length, 0, theme->faint_ink);
-    g_autofree char *remark = dup_tally(tally);
-    if (remark && rl_scene_measure(scene, remark, 0) <= right - x - length_width - font)
-        rl_scene_add_text(scene, (RlPoint){right, y}, remark, RL_TEXT_END, theme->faint_ink);
-    rl_scene_end_group(scene);
-}
 
 /* FALSE if the label would leave the panel or touch one of those at the given heights. */
 static gboolean add_lane_label(RlScene *scene, const RlLayout *layout, const RlPanelLayout *panel,
@@ -84,14 +38,38 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
                               (RlPoint){layout->left - 6, y + 3}, theme->leftover);
         add_lane_label(scene, layout, panel, track, RL_TEXT_BOLD, theme->leftover, taken);
     }
+    const RlTrack *tracks = frame->state->tracks->tracks;
+    const gboolean is_interleaved = frame->state->tracks->arrangement == RL_INTERLEAVED;
     size_t stride = 1;
     while ((double)stride * panel->pitch < (stride == 1 ? 1.1 : 1.6) * scene->font_size)
         stride *= 2;
     const size_t first = rl_layout_get_track(panel, panel->lanes.y),
                  last = rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height);
+    for (size_t track = first; track <= last && panel->per_band == 1; track++)
+        if (tracks[track].depth >= 0) {
+            /* A bracket holds an expanded lane's rows together. */
+            const RlBand band = rl_layout_get_band(panel, track);
+            const double top =
+                MAX(tracks[track].depth == 0 ? band.top : rl_layout_get_y(panel, track),
+                    panel->lanes.y);
+            rl_scene_add_rect(
+                scene,
+                (RlRect){
+                    layout->left - 5, rl_scene_snap(scene, top), 2,
+                    rl_scene_snap(scene, MIN(band.bottom, panel->lanes.y + panel->lanes.height)) -
+                        rl_scene_snap(scene, top)},
+                theme->faint_ink);
+            if (tracks[track].depth == 0 && stride > 1)
+                add_lane_label(scene, layout, panel, track, 0, theme->ink, taken);
+        }
     for (size_t track = first - (first - panel->panel.first_track) % stride; track <= last;
          track += stride)
-        add_lane_label(scene, layout, panel, track, 0, theme->ink, taken);
+        if (tracks[track].depth <= 0)
+            add_lane_label(scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
+                           is_interleaved ? rl_color_mix(rl_color_get_run_tint(tracks[track].run),
+                                                         theme->ink, 70)
+                                          : theme->ink,
+                           taken);
     rl_scene_end_group(scene);
 }
 
@@ -125,10 +103,17 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     const guint first_outlier = frame->outliers->len;
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
-    rl_states_draw(theme, layout, panel, &raster, wide, frame->outliers);
-    rl_arrow_layer_draw(scene, theme, layout, panel, &raster, &frame->tallies[index],
-                        frame->arrows);
-    rl_marks_draw(theme, layout, panel, &raster);
+    if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
+        rl_difference_draw(theme, layout, panel, &raster);
+    } else {
+        const guint end = panel->panel.run + panel->panel.n_runs;
+        for (guint r = panel->panel.run; r < end; r++)
+            rl_states_draw(theme, layout, panel, r, &raster, wide, frame->outliers);
+        for (guint r = panel->panel.run; r < end && !panel->panel.is_pinned; r++)
+            rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
+                                frame->arrows);
+        rl_marks_draw(theme, layout, panel, &raster);
+    }
     cairo_surface_mark_dirty(surface);
     rl_states_add_names(scene, wide);
     add_lane_labels(scene, theme, frame, panel, first_outlier);
@@ -145,10 +130,12 @@ static void add_axis_titles(RlScene *scene, const RlTheme *theme, const RlLayout
         (RlPoint){layout->area.x + 0.5 * scene->font_size,
                   (layout->panels[0].lanes.y + last->lanes.y + last->lanes.height) / 2},
         has_threads ? _("Rank.thread") : _("Rank"), RL_TEXT_CENTER | RL_TEXT_UPRIGHT, theme->ink);
-    rl_scene_add_text(scene,
-                      (RlPoint){layout->left + layout->width / 2,
-                                last->ruler.y + last->ruler.height + 0.7 * scene->font_size},
-                      _("Time"), RL_TEXT_CENTER, theme->ink);
+    rl_scene_add_text(
+        scene,
+        (RlPoint){layout->left + layout->width / 2, last->rulers[state->n_runs - 1].y +
+                                                        last->rulers[state->n_runs - 1].height +
+                                                        0.7 * scene->font_size},
+        _("Time"), RL_TEXT_CENTER, theme->ink);
     rl_scene_end_group(scene);
 }
 
@@ -160,17 +147,28 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     frame->outliers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     const RlLayout *layout = &frame->layout;
+    for (guint r = 0;
+         r < state->n_runs && tallies_before && state->tracks->arrangement != RL_DIFFERENCE; r++)
+        frame->tallies[r].rarity =
+            state->tracks->n_shown_lanes[r] > 0 ? tallies_before[r].rarity : 0;
     for (guint i = 0; i < layout->n_panels; i++) {
-        const RlPanelLayout *panel = &layout->panels[i];
-        frame->tallies[i].rarity =
-            tallies_before && panel->panel.n_tracks > 0 ? tallies_before[i].rarity : 0;
-        rl_scene_begin_group(scene, panel->panel.run == 0 ? "run-a" : "run-b", NULL);
+        const RlPanel *panel = &layout->panels[i].panel;
+        rl_scene_begin_group(scene,
+                             panel->is_pinned    ? "pinned"
+                             : panel->n_runs > 1 ? "runs"
+                             : panel->run == 0   ? "run-a"
+                                                 : "run-b",
+                             NULL);
         add_lanes(scene, theme, frame, i);
-        add_heading(scene, theme, layout, panel, &frame->tallies[i]);
-        if (panel->ruler.height > 0)
-            rl_ruler_draw(scene, theme, panel->ruler,
-                          rl_view_state_to_run(state, panel->panel.run, state->range), is_figure);
         rl_scene_end_group(scene);
+    }
+    for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
+         panel++) {
+        if (panel->heading.height > 0)
+            rl_heading_draw(scene, theme, layout, panel, frame->tallies);
+        for (guint r = 0; r < state->n_runs; r++)
+            if (panel->rulers[r].height > 0)
+                rl_ruler_draw(scene, theme, layout, r, panel->rulers[r]);
     }
     if (is_figure)
         add_axis_titles(scene, theme, layout);

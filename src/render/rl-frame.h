@@ -8,7 +8,7 @@
 typedef struct {
     RlViewState *state; /* A copy. */
     RlLayout layout;
-    RlArrowTally tallies[RL_MAX_RUNS]; /* By panel. */
+    RlArrowTally tallies[RL_MAX_RUNS]; /* By run. */
     GArray *arrows;                    /* RlPlacedArrow: those drawn singly. */
     GArray *outliers;                  /* uint32_t: the tracks marked in the margin. */
 } RlFrame;

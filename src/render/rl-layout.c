@@ -6,10 +6,15 @@ enum { MIN_BAND_PX = 4, MARGIN_MARK_PX = 12 };
 
 char *rl_layout_dup_track_label(const RlViewState *state, size_t track) {
     const RlTrack *at = &state->tracks->tracks[track];
-    const RlRun *run = state->runs[at->run];
-    const RlLane *lane = &run->lanes[at->lane];
-    return run->has_threads ? g_strdup_printf("%d.%d", lane->rank, lane->thread)
-                            : g_strdup_printf("%d", lane->rank);
+    const RlLane *lane = &state->runs[at->run]->lanes[at->lane];
+    const char *letter = state->tracks->arrangement != RL_INTERLEAVED ? ""
+                         : at->run == 0                               ? " A"
+                                                                      : " B";
+    if (at->n_lanes > 1)
+        return g_strdup_printf("%d.*%s", lane->rank, letter);
+    return state->runs[at->run]->has_threads
+               ? g_strdup_printf("%d.%d%s", lane->rank, lane->thread, letter)
+               : g_strdup_printf("%d%s", lane->rank, letter);
 }
 
 /* It follows the runs and not the filter, so the picture holds still while one types. */
@@ -22,23 +27,78 @@ static double measure_gutter(RlScene *scene, const RlViewState *state) {
         }
     g_autofree char *widest =
         thread > 0 ? g_strdup_printf("%d.%d", rank, thread) : g_strdup_printf("%d", rank);
-    return rl_scene_measure(scene, widest, RL_TEXT_BOLD) + MARGIN_MARK_PX;
+    return rl_scene_measure(scene, widest, RL_TEXT_BOLD) +
+           (state->tracks->arrangement == RL_INTERLEAVED
+                ? rl_scene_measure(scene, " A", RL_TEXT_BOLD)
+                : 0) +
+           MARGIN_MARK_PX;
 }
 
-/* The share of the height that a panel's lanes get: equal pitch, unless that would squash one. */
-static double get_share(const RlTracks *tracks, guint panel) {
-    if (tracks->n_panels == 1 || tracks->n_tracks == 0)
-        return 1.0 / tracks->n_panels;
-    return CLAMP((double)tracks->panels[panel].n_tracks / (double)tracks->n_tracks, 0.35, 0.65);
+/* The share of the height that a scrolling panel gets: equal pitch, unless that would squash one.
+ */
+static double get_share(const RlTracks *tracks, const RlPanel *panel) {
+    size_t n_tracks = 0, n_panels = 0;
+    for (guint i = 0; i < tracks->n_panels; i++) {
+        n_tracks += tracks->panels[i].is_pinned ? 0 : tracks->panels[i].n_tracks;
+        n_panels += !tracks->panels[i].is_pinned;
+    }
+    return n_panels == 1 || n_tracks == 0
+               ? 1.0 / (double)n_panels
+               : CLAMP((double)panel->n_tracks / (double)n_tracks, 0.35, 0.65);
 }
 
 static void place_tracks(RlPanelLayout *panel, const RlLayout *layout) {
-    const double whole = panel->lanes.height * layout->state->lane_zoom;
+    const gboolean scrolls = !panel->panel.is_pinned;
+    const double whole = panel->lanes.height * (scrolls ? layout->state->lane_zoom : 1);
     /* Print has finer pixels, but a band must still be seen. */
     const double min_band = layout->is_figure ? MAX(MIN_BAND_PX / layout->scale, 2) : MIN_BAND_PX;
     panel->pitch = whole / (double)MAX(panel->panel.n_tracks, 1);
-    panel->first_y = panel->lanes.y - layout->state->lane_scroll * whole;
+    panel->first_y = panel->lanes.y - (scrolls ? layout->state->lane_scroll * whole : 0);
     panel->per_band = (size_t)ceil(min_band / panel->pitch);
+    if (panel->per_band > 1 && layout->state->tracks->arrangement == RL_INTERLEAVED)
+        panel->per_band *= 2;
+}
+
+/* Returns the height below them. A figure shows one ruler where both clocks read the same. */
+static double place_rulers(RlPanelLayout *panel, const RlLayout *layout, double y, double height) {
+    const RlViewState *state = layout->state;
+    const gboolean is_shared =
+        layout->is_figure && state->n_runs > 1 && state->alignment->n_times == 1 &&
+        fabs(rl_layout_get_run_x(layout, 1, 0) - rl_layout_get_x(layout, 0)) < 0.5;
+    for (guint r = panel->panel.run + is_shared * (panel->panel.run == 0);
+         r < panel->panel.run + panel->panel.n_runs; r++) {
+        panel->rulers[r] = (RlRect){layout->left, y, layout->width, height};
+        y += height;
+    }
+    return y;
+}
+
+/* Returns the height below the last. The scrolling panels share `room`. */
+static double place_panels(RlLayout *layout, const RlScene *scene, double room,
+                           double pinned_pitch) {
+    const RlTracks *tracks = layout->state->tracks;
+    const double font = scene->font_size, heading = (layout->is_figure ? 1.9 : 2.3) * font,
+                 ruler = 1.6 * font;
+    double y = layout->area.y;
+    for (guint i = 0; i < layout->n_panels; i++) {
+        RlPanelLayout *panel = &layout->panels[i];
+        *panel = (RlPanelLayout){.panel = tracks->panels[i]};
+        if (i > 0 && tracks->panels[i - 1].is_pinned) {
+            y += 0.5 * font;
+        } else {
+            panel->heading = (RlRect){layout->left, y, layout->width, heading};
+            y = layout->is_figure ? y + heading : place_rulers(panel, layout, y + heading, ruler);
+        }
+        const double height = panel->panel.is_pinned ? (double)panel->panel.n_tracks * pinned_pitch
+                                                     : room * get_share(tracks, &panel->panel);
+        panel->lanes = (RlRect){layout->left, rl_scene_snap(scene, y), layout->width,
+                                rl_scene_snap(scene, MAX(height, 8))};
+        place_tracks(panel, layout);
+        y = panel->lanes.y + panel->lanes.height;
+        if (layout->is_figure && !panel->panel.is_pinned)
+            y = place_rulers(panel, layout, y, ruler);
+    }
+    return y;
 }
 
 RlLayout rl_layout_compute(RlScene *scene, const RlViewState *state, RlRect area,
@@ -53,27 +113,14 @@ RlLayout rl_layout_compute(RlScene *scene, const RlViewState *state, RlRect area
         rl_scene_snap(scene, area.x + measure_gutter(scene, state) + (is_figure ? 1.1 * font : 12));
     layout.width =
         MAX(rl_scene_snap(scene, area.x + area.width) - layout.left, rl_scene_snap(scene, 16));
-
-    const double heading = (is_figure ? 1.9 : 2.3) * font, ruler = 1.6 * font;
-    const gboolean shares_ruler =
-        is_figure && fabs(rl_layout_get_run_x(&layout, 1, 0) - rl_layout_get_x(&layout, 0)) < 0.5;
-    const guint n_rulers = shares_ruler ? 1 : layout.n_panels;
-    const double room =
-        area.height - layout.n_panels * heading - n_rulers * ruler - (is_figure ? 1.4 * font : 0);
-    double y = area.y;
-    for (guint i = 0; i < layout.n_panels; i++) {
-        RlPanelLayout *panel = &layout.panels[i];
-        const double own_ruler = shares_ruler && i + 1 < layout.n_panels ? 0 : ruler;
-        const double top = rl_scene_snap(scene, y + heading + (is_figure ? 0 : own_ruler));
-        const double height = rl_scene_snap(scene, MAX(room * get_share(state->tracks, i), 8));
-        panel->panel = state->tracks->panels[i];
-        panel->heading = (RlRect){layout.left, y, layout.width, heading};
-        panel->lanes = (RlRect){layout.left, top, layout.width, height};
-        panel->ruler = (RlRect){layout.left, is_figure ? top + height : top - own_ruler,
-                                layout.width, own_ruler};
-        place_tracks(panel, &layout);
-        y = top + height + (is_figure ? own_ruler : 0);
-    }
+    size_t n_pinned = 1;
+    for (guint i = 0; i < layout.n_panels; i++)
+        n_pinned += state->tracks->panels[i].is_pinned ? state->tracks->panels[i].n_tracks : 0;
+    const double pinned_pitch = MIN(2 * font, area.height / 4 / (double)n_pinned);
+    /* A trial shows what the headings, rulers and pinned lanes take. */
+    const double excess = place_panels(&layout, scene, area.height, pinned_pitch) -
+                          (area.y + area.height) + (is_figure ? 1.4 * font : 0);
+    place_panels(&layout, scene, area.height - excess, pinned_pitch);
     return layout;
 }
 
@@ -110,4 +157,18 @@ const RlPanelLayout *rl_layout_find_y(const RlLayout *layout, double y) {
         if (rl_rect_contains(layout->panels[i].lanes, layout->left, y))
             return &layout->panels[i];
     return NULL;
+}
+
+RlBand rl_layout_get_run_band(const RlPanelLayout *panel, size_t track, guint run) {
+    RlBand band = rl_layout_get_band(panel, track);
+    if (panel->panel.n_runs > 1 && band.n_tracks > 1)
+        *(run == 0 ? &band.bottom : &band.top) = (band.top + band.bottom) / 2;
+    return band;
+}
+
+const RlPanelLayout *rl_layout_find_run(const RlLayout *layout, guint run) {
+    const RlPanelLayout *panel = layout->panels;
+    while (panel->panel.is_pinned || run >= panel->panel.run + panel->panel.n_runs)
+        panel++;
+    return panel;
 }

@@ -7,8 +7,8 @@
 
 typedef struct {
     RlPanel panel;
-    RlRect heading;
-    RlRect ruler; /* No height if the panel shares the next one's. */
+    RlRect heading; /* It and the rulers have no height where another panel has them. */
+    RlRect rulers[RL_MAX_RUNS];
     RlRect lanes;
     double pitch;   /* A track's height. */
     double first_y; /* Of the first track; above `lanes` once scrolled. */
@@ -57,12 +57,18 @@ typedef struct {
 
 RlBand rl_layout_get_band(const RlPanelLayout *panel, size_t track);
 
+/* Where a band holds both runs, each gets half of its height. */
+RlBand rl_layout_get_run_band(const RlPanelLayout *panel, size_t track, guint run);
+
 /* The track at a height, kept within the panel's tracks, of which there must be some. */
 size_t rl_layout_get_track(const RlPanelLayout *panel, double y);
 
 /* The panel that holds a track, or whose lanes hold a height; NULL for none. */
 const RlPanelLayout *rl_layout_find_track(const RlLayout *layout, size_t track);
 const RlPanelLayout *rl_layout_find_y(const RlLayout *layout, double y);
+
+/* The panel in which a run's lanes scroll. */
+const RlPanelLayout *rl_layout_find_run(const RlLayout *layout, guint run);
 
 /* What stands beside a track: "5", or "5.1" for a thread. */
 char *rl_layout_dup_track_label(const RlViewState *state, size_t track);

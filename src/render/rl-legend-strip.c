@@ -1,6 +1,7 @@
 #include "render/rl-legend-strip.h"
 
 #include "base/rl-text.h"
+#include "render/rl-difference.h"
 #include "view/rl-legend.h"
 
 #include <glib/gi18n.h>
@@ -104,7 +105,19 @@ RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, dou
     *legend = (RlLegendStrip){scene, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
     g_array_set_clear_func(legend->entries, clear_entry);
     const guint n_rows = (guint)CLAMP(max_height / (row_height * scene->font_size), 1, 4);
+    if (state->tracks->arrangement == RL_DIFFERENCE) {
+        for (RlDifferenceKind kind = 0; kind < RL_N_DIFFERENCE_KINDS; kind++)
+            if (append(legend, KEY_STATE, rl_difference_get_color(kind),
+                       rl_difference_get_title(kind)) >= n_rows)
+                g_array_set_size(legend->entries, legend->entries->len - 1);
+        return legend;
+    }
     g_autoptr(GArray) states = rl_legend_compute(state);
+    guint n_lit = 0;
+    for (guint i = 0; i < states->len; i++)
+        if (g_array_index(states, RlLegendEntry, i).is_lit)
+            g_array_index(states, RlLegendEntry, n_lit++) = g_array_index(states, RlLegendEntry, i);
+    g_array_set_size(states, n_lit);
     guint n_seen = 0, n_listed = 0;
     /* Against the largest, since where states are sparse all shares are tiny. */
     for (; n_seen < states->len && get_share(states, n_seen) >= least_share * get_share(states, 0);

@@ -69,10 +69,16 @@ static void paint_running(const Pen *pen, const RlLane *lane) {
 
 static void paint_lane(const Pen *pen, const RlLane *lane) {
     paint_running(pen, lane);
+    const RlViewState *state = pen->layout->state;
     for (size_t i = rl_lane_events_before(lane, pen->range.from_ns);
-         i < lane->n_events && lane->events[i].time_ns <= pen->range.to_ns;
-         i = MAX(i + 1, rl_lane_events_before(lane, lane->events[i].time_ns + pen->spacing_ns))) {
-        paint_mark(pen, lane->events[i].time_ns, TRUE, pen->theme->ink);
+         i < lane->n_events && lane->events[i].time_ns <= pen->range.to_ns;) {
+        const RlEvent *event = &lane->events[i++];
+        if (event->category >= state->runs[pen->run]->n_categories ||
+            !rl_palette_is_lit(state->palette, pen->run, event->category))
+            continue;
+        paint_mark(pen, event->time_ns, TRUE, pen->theme->ink);
+        const size_t next = rl_lane_events_before(lane, event->time_ns + pen->spacing_ns);
+        i = MAX(i, next);
     }
     for (size_t i = rl_lane_leftovers_before(lane, pen->range.from_ns);
          i < lane->n_leftovers && lane->leftovers[i].time_ns <= pen->range.to_ns;
@@ -85,24 +91,30 @@ static void paint_lane(const Pen *pen, const RlLane *lane) {
 void rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
                    const RlRaster *raster) {
     const RlViewState *state = layout->state;
-    const double ns_per_px = (double)(state->range.to_ns - state->range.from_ns) / layout->width;
+
     const size_t last = rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height);
     for (size_t i = rl_layout_get_track(panel, panel->lanes.y); i <= last; i++) {
         const RlTrack *track = &state->tracks->tracks[i];
-        const RlLane *lane = &state->runs[track->run]->lanes[track->lane];
-        if (lane->n_events + lane->n_leftovers == 0)
-            continue;
-        const RlBand band = rl_layout_get_band(panel, i);
-        const double size = rl_marks_get_size(&band);
-        const Pen pen = {theme,
-                         layout,
-                         raster,
-                         track->run,
-                         rl_view_state_to_run(state, track->run, state->range),
-                         rl_raster_get_row(raster, band.top),
-                         rl_raster_get_row(raster, band.bottom),
-                         (int)lround(size * raster->scale),
-                         (int64_t)(MAX(size, 4) * ns_per_px) + 1};
-        paint_lane(&pen, lane);
+        for (size_t k = 0; k < track->n_lanes && track->depth <= 0; k++) {
+            const RlLane *lane =
+                &state->runs[track->run]->lanes[state->tracks->lanes[track->first + k]];
+            if (lane->n_events + lane->n_leftovers == 0)
+                continue;
+            const RlBand band = rl_layout_get_run_band(panel, i, track->run);
+            const double size = rl_marks_get_size(&band);
+            const RlRange range = rl_view_state_to_run(state, track->run, state->range);
+            const Pen pen = {
+                theme,
+                layout,
+                raster,
+                track->run,
+                range,
+                rl_raster_get_row(raster, band.top),
+                rl_raster_get_row(raster, band.bottom),
+                (int)lround(size * raster->scale),
+                (int64_t)(MAX(size, 4) * (double)(range.to_ns - range.from_ns) / layout->width) +
+                    1};
+            paint_lane(&pen, lane);
+        }
     }
 }

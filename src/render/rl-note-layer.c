@@ -33,7 +33,7 @@ static gboolean make_label(RlScene *scene, const RlLayout *layout, const RlNote 
     const RlViewState *state = layout->state;
     if (rl_view_state_check_note(state, note))
         return FALSE;
-    const RlPanelLayout *panel = &layout->panels[MIN(note->run, layout->n_panels - 1)];
+    const RlPanelLayout *panel = rl_layout_find_run(layout, note->run);
     const double left =
         MAX(rl_layout_get_run_x(layout, note->run, note->range.from_ns), layout->left);
     const double right = MIN(rl_layout_get_run_x(layout, note->run, note->range.to_ns),

@@ -3,6 +3,8 @@
 #include "analysis/rl-stats.h"
 #include "base/rl-column.h"
 #include "base/rl-text.h"
+#include "render/rl-difference.h"
+#include "render/rl-projection.h"
 #include "view/rl-legend.h"
 
 #include <glib/gi18n.h>
@@ -47,23 +49,19 @@ static gssize find_nearest(gconstpointer records, size_t n, size_t size, int64_t
     return nearest;
 }
 
-/* The innermost state at a time or, where there is none, the one too thin to hit beside it. */
-static gssize find_state(const RlLane *lane, int64_t time_ns, int64_t reach_ns) {
-    size_t n_applied = rl_lane_edges_before(lane, time_ns + 1);
-    if (n_applied == 0 || rl_lane_get_top(lane, n_applied - 1) == 0) {
-        const gssize edge =
-            find_nearest(lane->time_ns, lane->n_edges, sizeof(int64_t), time_ns, reach_ns);
-        if (edge < 0)
-            return -1;
-        n_applied = (size_t)edge + (size_t)rl_lane_is_begin(lane, (size_t)edge);
-    }
+/* The state shown at a time or, where there is none, the one too thin to hit beside it. */
+static gssize find_state(const RlLane *lane, int32_t depth, const uint8_t *slots, int64_t time_ns,
+                         int64_t reach_ns) {
     g_auto(RlCursor) cursor = {0};
-    rl_cursor_seek(&cursor, lane, n_applied);
-    gssize innermost = -1;
-    for (uint32_t row = 0; row < lane->n_rows; row++)
-        if (cursor.open_edges[row] != RL_NO_EDGE)
-            innermost = MAX(innermost, (gssize)cursor.open_edges[row]);
-    return innermost;
+    rl_cursor_seek(&cursor, lane, rl_lane_edges_before(lane, time_ns + 1));
+    uint32_t found = rl_projection_pick(&cursor, depth, slots);
+    const gssize edge =
+        find_nearest(lane->time_ns, lane->n_edges, sizeof(int64_t), time_ns, reach_ns);
+    if (found == RL_NO_EDGE && edge >= 0) {
+        rl_cursor_seek(&cursor, lane, (size_t)edge + (size_t)rl_lane_is_begin(lane, (size_t)edge));
+        found = rl_projection_pick(&cursor, depth, slots);
+    }
+    return found == RL_NO_EDGE ? -1 : (gssize)found;
 }
 
 static int64_t get_reach(const RlLayout *layout, double n_pixels) {
@@ -72,14 +70,19 @@ static int64_t get_reach(const RlLayout *layout, double n_pixels) {
                      layout->width);
 }
 
+static gboolean is_merged(const RlViewState *state, const RlBand *band) {
+    return band->n_tracks > 1 || state->tracks->tracks[band->first_track].n_lanes > 1;
+}
+
 RlItem rl_pick_item(const RlFrame *frame, double x, double y) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = rl_layout_find_y(layout, y);
-    if (!panel || panel->panel.n_tracks == 0 || !rl_rect_contains(panel->lanes, x, y))
+    if (!panel || panel->panel.n_tracks == 0 || !rl_rect_contains(panel->lanes, x, y) ||
+        frame->state->tracks->arrangement == RL_DIFFERENCE)
         return (RlItem){0};
     const RlItem arrow = pick_arrow(frame, x, y);
     const RlBand band = rl_layout_get_band(panel, rl_layout_get_track(panel, y));
-    if (arrow.kind != RL_ITEM_NONE || band.n_tracks > 1)
+    if (arrow.kind != RL_ITEM_NONE || is_merged(frame->state, &band))
         return arrow;
 
     const RlTrack *track = &frame->state->tracks->tracks[band.first_track];
@@ -93,16 +96,19 @@ RlItem rl_pick_item(const RlFrame *frame, double x, double y) {
         find_nearest(lane->events, lane->n_events, sizeof(RlEvent), time_ns, mark_reach_ns);
     const gssize leftover = find_nearest(lane->leftovers, lane->n_leftovers, sizeof(RlLeftover),
                                          time_ns, mark_reach_ns);
-    const gssize state = find_state(lane, time_ns, get_reach(layout, REACH_PX));
+    const gssize state = find_state(lane, track->depth, frame->state->palette->slots[track->run],
+                                    time_ns, get_reach(layout, REACH_PX));
     const gssize running = rl_marks_find_running(run, lane, time_ns);
     RlItem item = {.run = track->run, .lane = track->lane};
-    if (event >= 0 && (y <= band.top + size + 2 || (state < 0 && leftover < 0))) {
+    if (event >= 0 && track->depth <= 0 && lane->events[event].category < run->n_categories &&
+        rl_palette_is_lit(frame->state->palette, track->run, lane->events[event].category) &&
+        (y <= band.top + size + 2 || (state < 0 && leftover < 0))) {
         item.kind = RL_ITEM_EVENT;
         item.index = (uint32_t)event;
     } else if (state >= 0 && (leftover < 0 || y < band.bottom - size - 2)) {
         item.kind = RL_ITEM_STATE;
         item.index = (uint32_t)state;
-    } else if (leftover >= 0 || running >= 0) {
+    } else if (track->depth <= 0 && (leftover >= 0 || running >= 0)) {
         item.kind = RL_ITEM_LEFTOVER;
         item.index = (uint32_t)(leftover >= 0 ? leftover : running);
     }
@@ -118,19 +124,21 @@ static gint compare_times(gconstpointer a, gconstpointer b) {
 }
 
 /* The largest shares of a band's time within a range of the view, while its run lasts. */
-static void add_shares(GStrvBuilder *lines, const RlViewState *state, const RlBand *band,
+static void add_shares(GStrvBuilder *lines, const RlViewState *state, const RlBand *band, guint r,
                        RlRange range) {
-    const guint r = state->tracks->tracks[band->first_track].run;
     const RlRange span = rl_view_state_from_run(state, r, state->runs[r]->span);
     range = (RlRange){MAX(range.from_ns, span.from_ns), MIN(range.to_ns, span.to_ns)};
     if (range.from_ns >= range.to_ns)
         return;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
     g_auto(RlCursor) cursor = {0};
-    for (size_t i = 0; i < band->n_tracks; i++)
-        rl_stats_append_lane(rows, &cursor, state->runs[r],
-                             state->tracks->tracks[band->first_track + i].lane,
-                             rl_view_state_to_run(state, r, range));
+    range = rl_view_state_to_run(state, r, range);
+    size_t n_lanes = 0;
+    for (const RlTrack *track = state->tracks->tracks + band->first_track;
+         track < state->tracks->tracks + band->first_track + band->n_tracks; track++)
+        for (size_t i = 0; track->run == r && i < track->n_lanes; i++, n_lanes++)
+            rl_stats_append_lane(rows, &cursor, state->runs[r],
+                                 state->tracks->lanes[track->first + i], range);
     g_array_sort(rows, compare_categories);
     RlStatsRow *sums = (RlStatsRow *)(gpointer)rows->data;
     guint n_sums = 0;
@@ -144,21 +152,24 @@ static void add_shares(GStrvBuilder *lines, const RlViewState *state, const RlBa
     for (guint i = 0; i < MIN(n_sums, MAX_SHARES) && sums[i].exclusive_ns > 0; i++) {
         g_autofree char *name =
             rl_text_dup_short(state->runs[r]->categories[sums[i].category].name, 60);
-        g_autofree char *share =
-            rl_legend_dup_share((double)sums[i].exclusive_ns / (double)band->n_tracks /
-                                (double)(range.to_ns - range.from_ns));
+        g_autofree char *share = rl_legend_dup_share(
+            (double)sums[i].exclusive_ns / (double)n_lanes / (double)(range.to_ns - range.from_ns));
         g_strv_builder_add_many(lines, name, share, NULL);
     }
 }
 
 static char *dup_track_name(const RlViewState *state, size_t track) {
-    return rl_run_dup_lane_name(state->runs[state->tracks->tracks[track].run],
-                                state->tracks->tracks[track].lane);
+    const RlTrack *at = &state->tracks->tracks[track];
+    if (at->n_lanes > 1)
+        return g_strdup_printf(ngettext("rank %d, %u thread", "rank %d, %u threads", at->n_lanes),
+                               state->runs[at->run]->lanes[at->lane].rank, at->n_lanes);
+    return rl_run_dup_lane_name(state->runs[at->run], at->lane);
 }
 
 /* Over the labels it sums up the whole visible range, and over the lanes the pixels at the pointer.
  */
-static void describe_band(GStrvBuilder *lines, const RlFrame *frame, const RlBand *band, double x) {
+static void describe_band(GStrvBuilder *lines, const RlFrame *frame, const RlBand *band, double x,
+                          double y) {
     const RlViewState *state = frame->state;
     g_autofree char *first = dup_track_name(state, band->first_track),
                     *last = dup_track_name(state, band->first_track + band->n_tracks - 1);
@@ -173,7 +184,14 @@ static void describe_band(GStrvBuilder *lines, const RlFrame *frame, const RlBan
         }
     const RlRange near = {rl_layout_get_time(&frame->layout, x - 1),
                           rl_layout_get_time(&frame->layout, x + 1) + 1};
-    add_shares(lines, state, band, x < frame->layout.left ? state->range : near);
+    const gboolean is_halved = state->tracks->arrangement == RL_INTERLEAVED && band->n_tracks > 1;
+    if (state->tracks->arrangement == RL_DIFFERENCE)
+        rl_difference_describe(lines, &frame->layout, band, x);
+    else
+        add_shares(lines, state, band,
+                   is_halved ? y > (band->top + band->bottom) / 2
+                             : state->tracks->tracks[band->first_track].run,
+                   x < frame->layout.left ? state->range : near);
 }
 
 GStrv rl_pick_dup_description(const RlFrame *frame, double x, double y) {
@@ -188,8 +206,9 @@ GStrv rl_pick_dup_description(const RlFrame *frame, double x, double y) {
         g_auto(GStrv) facts = rl_item_dup_facts(&item, frame->state->runs[item.run]);
         g_strv_builder_add(lines, title);
         g_strv_builder_addv(lines, (const char **)facts);
-    } else if (band.n_tracks > 1 || x < frame->layout.left) {
-        describe_band(lines, frame, &band, x);
+    } else if (is_merged(frame->state, &band) || x < frame->layout.left ||
+               frame->state->tracks->arrangement == RL_DIFFERENCE) {
+        describe_band(lines, frame, &band, x, y);
     } else {
         return NULL;
     }
@@ -211,9 +230,13 @@ void rl_pick_add_highlight(RlScene *scene, const RlTheme *theme, const RlLayout 
     if (item->kind == RL_ITEM_NONE)
         return;
     const uint32_t *by_lane = layout->state->tracks->by_lane[item->run];
+    const int32_t row = item->kind == RL_ITEM_STATE
+                            ? (int32_t)rl_lane_get_row(
+                                  &layout->state->runs[item->run]->lanes[item->lane], item->index)
+                            : 0;
     const size_t track = item->kind == RL_ITEM_ARROW
                              ? MIN(by_lane[item->lane], by_lane[item->arrow.recv_lane])
-                             : by_lane[item->lane];
+                             : rl_tracks_find(layout->state->tracks, item->run, item->lane, row);
     const RlPanelLayout *panel = rl_layout_find_track(layout, track);
     if (!panel)
         return;

@@ -49,8 +49,11 @@ static Ticks choose_ticks(RlScene *scene, RlRange range, double width) {
         }
 }
 
-void rl_ruler_draw(RlScene *scene, const RlTheme *theme, RlRect rect, RlRange range,
-                   gboolean is_below) {
+void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout, guint run,
+                   RlRect rect) {
+    const gboolean is_below = layout->is_figure;
+    RlRange range = rl_view_state_to_run(layout->state, run, layout->state->range);
+    range.to_ns = MAX(range.to_ns, range.from_ns + 1);
     const Ticks ticks = choose_ticks(scene, range, rect.width);
     const double hairline = rl_scene_get_hairline(scene),
                  tick = rl_scene_snap(scene, 0.3 * scene->font_size);
@@ -61,6 +64,13 @@ void rl_ruler_draw(RlScene *scene, const RlTheme *theme, RlRect rect, RlRange ra
                       (RlRect){rect.x, is_below ? edge : edge - hairline, rect.width, hairline},
                       theme->rule);
     double free_x = 0;
+    const gboolean is_shared = is_below && rl_layout_find_run(layout, 0)->rulers[0].height == 0;
+    if (layout->state->n_runs > 1 && !is_shared) {
+        rl_scene_add_text(scene, (RlPoint){rect.x - 1.9 * scene->font_size, text_y},
+                          run == 0 ? "A" : "B", RL_TEXT_BOLD,
+                          rl_color_mix(rl_color_get_run_tint(run), theme->ink, 50));
+        free_x = rect.x - scene->font_size;
+    }
     if (ticks.base_ns != 0) {
         int64_t digit_ns = 1;
         while (digit_ns < 1000000000 && ticks.base_ns % (digit_ns * 10) == 0)
@@ -71,17 +81,18 @@ void rl_ruler_draw(RlScene *scene, const RlTheme *theme, RlRect rect, RlRange ra
     }
     for (int64_t time_ns = -round_down(-range.from_ns, ticks.step_ns); time_ns <= range.to_ns;
          time_ns += ticks.step_ns) {
-        const double x =
-            rl_scene_snap(scene, rect.x + (double)(time_ns - range.from_ns) /
-                                              (double)(range.to_ns - range.from_ns) * rect.width);
+        const double x = rl_scene_snap(
+            scene, CLAMP(rl_layout_get_run_x(layout, run, time_ns), rect.x, rect.x + rect.width));
         rl_scene_add_rect(scene,
                           (RlRect){MIN(x, rect.x + rect.width - hairline),
                                    is_below ? edge : edge - tick, hairline, tick},
                           theme->faint_ink);
         g_autofree char *label = dup_label(&ticks, time_ns);
         const double half = rl_scene_measure(scene, label, 0) / 2;
-        if (x - half >= free_x && x + half <= scene->width - 1)
-            rl_scene_add_text(scene, (RlPoint){x, text_y}, label, RL_TEXT_CENTER, theme->faint_ink);
+        if (x - half < free_x || x + half > scene->width - 1)
+            continue;
+        rl_scene_add_text(scene, (RlPoint){x, text_y}, label, RL_TEXT_CENTER, theme->faint_ink);
+        free_x = x + half + scene->font_size / 2; /* A scaled run's ticks are uneven. */
     }
     rl_scene_end_group(scene);
 }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "base/rl-time.h"
-#include "render/rl-scene.h"
+#include "render/rl-layout.h"
 #include "render/rl-theme.h"
 
-/* Draws ticks in steps of 1, 2 or 5 for a range, at the edge of the rectangle that faces the lanes.
+/* Draws a run's own clock in steps of 1, 2 or 5, at the edge of the rectangle that faces the lanes.
  * Where whole times would be too long, the first label gives a base and the rest count from it. */
-void rl_ruler_draw(RlScene *scene, const RlTheme *theme, RlRect rect, RlRange range,
-                   gboolean is_below);
+void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout, guint run,
+                   RlRect rect);

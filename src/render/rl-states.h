@@ -12,10 +12,10 @@ typedef struct {
     RlColor color;
 } RlWideState;
 
-/* Fills the raster. Appends to `wide` each RlWideState, and to `outliers`, as uint32_t, each track
- * that is merged into a band of tracks unlike itself. */
+/* Paints one run's tracks. Either array may be NULL. Appends to `wide` each RlWideState, and to
+ * `outliers`, as uint32_t, each track that is merged into a band of tracks unlike itself. */
 void rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
-                    const RlRaster *raster, GArray *wide, GArray *outliers);
+                    guint run, const RlRaster *raster, GArray *wide, GArray *outliers);
 
 /* Writes the names that fit. Each has its state's colour behind it, so no arrow strikes it out. */
 void rl_states_add_names(RlScene *scene, const GArray *wide);

@@ -1,0 +1,26 @@
+/* The difference map: each lane is coloured by the time that B loses or gains on it against A.
+ * It goes by iteration if the runs are aligned so, and otherwise by stretches of a few pixels. */
+#pragma once
+
+#include "render/rl-layout.h"
+#include "render/rl-raster.h"
+#include "render/rl-theme.h"
+
+typedef enum {
+    RL_MORE_WORK,
+    RL_MORE_MPI,
+    RL_LESS_WORK,
+    RL_LESS_MPI,
+    RL_NO_COUNTERPART,
+    RL_N_DIFFERENCE_KINDS
+} RlDifferenceKind;
+
+RlColor rl_difference_get_color(RlDifferenceKind kind);
+const char *rl_difference_get_title(RlDifferenceKind kind);
+
+void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
+                        const RlRaster *raster);
+
+/* Adds labels and values for the stretch at x, or over the lane labels for all that is in view. */
+void rl_difference_describe(GStrvBuilder *lines, const RlLayout *layout, const RlBand *band,
+                            double x);

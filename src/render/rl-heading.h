@@ -1,0 +1,8 @@
+#pragma once
+
+#include "render/rl-arrow-layer.h"
+
+/* Names a panel's runs, and says as far as there is room how they are aligned, what has no
+ * counterpart and how many arrows are left out. The tallies go by run. */
+void rl_heading_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                     const RlPanelLayout *panel, const RlArrowTally *tallies);
