@@ -2,6 +2,8 @@ test_env = environment(
   {
     'G_TEST_SRCDIR': meson.current_source_dir(),
     'G_TEST_BUILDDIR': meson.current_build_dir(),
+    'GSETTINGS_BACKEND': 'memory',
+    'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
     'RANKLINE': rankline.full_path(),
   },
 )

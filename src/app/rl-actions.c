@@ -13,6 +13,11 @@ static void update_enabled(GSimpleAction *action, guint changes G_GNUC_UNUSED, R
         [RL_NEEDS_RUN] = state->n_runs > 0,
         [RL_NEEDS_ONLY_RUN] = state->n_runs == 1,
         [RL_NEEDS_TIMELINE] = rl_view_state_has_timeline(state),
+        [RL_NEEDS_STATE] = state->selected.kind == RL_ITEM_STATE,
+        [RL_NEEDS_ITEM_OF_TWO] = state->n_runs > 1 && (state->selected.kind == RL_ITEM_STATE ||
+                                                       state->selected.kind == RL_ITEM_EVENT),
+        [RL_NEEDS_PAST] = rl_view_can_go(view, -1),
+        [RL_NEEDS_FUTURE] = rl_view_can_go(view, 1),
         [RL_NEEDS_TWO_RUNS] = state->n_runs > 1,
         [RL_NEEDS_SELECTION] = state->has_marked || state->selected.kind != RL_ITEM_NONE,
     };
@@ -29,4 +34,10 @@ void rl_actions_add(RlWindow *window, const RlAction *actions, size_t n_actions)
         update_enabled(action, 0, rl_window_get_view(window));
         g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
     }
+}
+
+GMenuItem *rl_menu_item_new_plain(const char *label) {
+    g_autoptr(GString) text = g_string_new(label);
+    g_string_replace(text, "_", "__", 0);
+    return g_menu_item_new(text->str, NULL);
 }

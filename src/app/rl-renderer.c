@@ -25,6 +25,18 @@ struct RlRenderer {
     GdkTexture *texture;
 };
 
+GdkTexture *rl_texture_new_take(cairo_surface_t *image) {
+    const int height = cairo_image_surface_get_height(image),
+              stride = cairo_image_surface_get_stride(image);
+    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(
+        cairo_image_surface_get_data(image), (gsize)height * (gsize)stride,
+        (GDestroyNotify)cairo_surface_destroy, image);
+    if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
+        return NULL;
+    return gdk_memory_texture_new(cairo_image_surface_get_width(image), height, GDK_MEMORY_DEFAULT,
+                                  pixels, (gsize)stride);
+}
+
 static void draw(gpointer data, gpointer unused G_GNUC_UNUSED) {
     RlRenderer *renderer = data;
     const RlCanvas *canvas = &renderer->current.canvas;
@@ -41,15 +53,7 @@ static void draw(gpointer data, gpointer unused G_GNUC_UNUSED) {
                                     renderer->tallies);
     memcpy(renderer->tallies, renderer->frame->tallies, sizeof renderer->tallies);
 
-    cairo_surface_t *image = rl_paint_image(scene);
-    const int height = cairo_image_surface_get_height(image),
-              stride = cairo_image_surface_get_stride(image);
-    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(
-        cairo_image_surface_get_data(image), (gsize)height * (gsize)stride,
-        (GDestroyNotify)cairo_surface_destroy, image);
-    if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS)
-        renderer->texture = gdk_memory_texture_new(cairo_image_surface_get_width(image), height,
-                                                   GDK_MEMORY_DEFAULT, pixels, (gsize)stride);
+    renderer->texture = rl_texture_new_take(rl_paint_image(scene));
     g_source_set_ready_time(renderer->wakeup, 0);
 }
 

@@ -26,3 +26,6 @@ void rl_renderer_request(RlRenderer *renderer, const RlViewState *state, const R
 
 /* Whether a requested frame has yet to arrive. */
 gboolean rl_renderer_is_busy(const RlRenderer *renderer);
+
+/* Takes an ARGB32 image without copying it, on any thread. NULL if the image is in error. */
+GdkTexture *rl_texture_new_take(cairo_surface_t *image);

@@ -2,10 +2,11 @@
 
 #include "render/rl-pick.h"
 
+enum { BUTTON_BACK = 8, BUTTON_FORWARD = 9 };
 enum { EDGE_REACH_PX = 5, DRAG_THRESHOLD_PX = 4 };
 static const double zoom_per_notch = 1.3, touchpad_px_per_notch = 25;
 
-typedef enum { DRAG_NONE, DRAG_MARK, DRAG_ZOOM, DRAG_PAN } Drag;
+typedef enum { DRAG_NONE, DRAG_MARK, DRAG_ZOOM, DRAG_PAN, DRAG_ALIGN } Drag;
 
 typedef struct {
     RlTimeline *timeline;
@@ -20,6 +21,7 @@ typedef struct {
     RlRange range_before, marked_before;
     gboolean had_marked;
     double scroll_before;
+    RlAlignment *alignment_before;
 } Input;
 
 /* The panel at a height, or the first. */
@@ -111,6 +113,14 @@ static void on_drag_begin(Input *input, double x, double y, GtkGesture *gesture)
     if (!at_edge)
         input->held_ns = rl_layout_get_time(&layout, x);
     input->drag = pans ? DRAG_PAN : at_edge || rl_layout_find_y(&layout, y) ? DRAG_MARK : DRAG_ZOOM;
+    if (!pans && layout.state->n_runs > 1 &&
+        (gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture)) &
+         GDK_CONTROL_MASK)) {
+        input->drag = DRAG_ALIGN;
+        input->held_ns = rl_layout_get_time(&layout, x);
+    }
+    g_clear_pointer(&input->alignment_before, rl_alignment_unref);
+    input->alignment_before = rl_alignment_ref(layout.state->alignment);
     input->has_moved = FALSE;
     input->start = (RlPoint){x, y};
     input->range_before = layout.state->range;
@@ -127,7 +137,14 @@ static void on_drag_update(Input *input, double dx, double dy) {
     input->has_moved = TRUE;
     rl_timeline_set_dragging(input->timeline, TRUE);
     gtk_widget_set_cursor_from_name(GTK_WIDGET(input->timeline),
-                                    input->drag == DRAG_PAN ? "grabbing" : "col-resize");
+                                    input->drag >= DRAG_PAN ? "grabbing" : "col-resize");
+    if (input->drag == DRAG_ALIGN) {
+        g_autoptr(RlAlignment) alignment = rl_alignment_new_shift(
+            RL_ALIGN_HAND, NULL, rl_layout_get_time(&layout, input->start.x + dx),
+            rl_alignment_map(input->alignment_before, 0, input->held_ns));
+        rl_view_set_alignment(input->view, alignment);
+        return;
+    }
     if (input->drag != DRAG_PAN) {
         rl_view_mark(input->view,
                      &(RlRange){input->held_ns, rl_layout_get_time(&layout, input->start.x + dx)});
@@ -157,6 +174,8 @@ static void on_drag_end(Input *input) {
 static gboolean on_key(Input *input, guint key) {
     if (key != GDK_KEY_Escape || input->drag == DRAG_NONE)
         return FALSE;
+    if (input->drag == DRAG_ALIGN)
+        rl_view_set_alignment(input->view, input->alignment_before);
     rl_view_set_range(input->view, input->range_before);
     rl_view_set_lane_scroll(input->view, input->scroll_before);
     rl_view_mark(input->view, input->had_marked ? &input->marked_before : NULL);
@@ -166,10 +185,20 @@ static gboolean on_key(Input *input, guint key) {
 }
 
 /* A double click fits the drawable, or the whole run where there is none. */
-static void on_click(Input *input, int n_presses, double x, double y) {
+static void on_click(Input *input, int n_presses, double x, double y, GtkGestureSingle *gesture) {
     const RlFrame *frame = rl_timeline_get_frame(input->timeline);
     GtkWidget *widget = GTK_WIDGET(input->timeline);
     if (!frame || input->has_moved || gtk_widget_pick(widget, x, y, GTK_PICK_DEFAULT) != widget)
+        return;
+    const guint button = gtk_gesture_single_get_current_button(gesture);
+    if (button == BUTTON_BACK || button == BUTTON_FORWARD)
+        rl_view_go(input->view, button == BUTTON_BACK ? -1 : 1);
+    else if (button == GDK_BUTTON_SECONDARY)
+        rl_timeline_show_lane_menu(input->timeline);
+    else if (button == GDK_BUTTON_PRIMARY && x < frame->layout.left &&
+             rl_timeline_get_pointed(input->timeline))
+        gtk_widget_activate_action(widget, "win.expand-pointed", NULL);
+    if (button != GDK_BUTTON_PRIMARY || x < frame->layout.left)
         return;
     const RlItem item = rl_pick_item(frame, x, y);
     rl_view_mark(input->view, NULL);
@@ -183,11 +212,16 @@ static gpointer add(Input *input, gpointer controller) {
     return controller;
 }
 
+static void free_input(gpointer input) {
+    g_clear_pointer(&((Input *)input)->alignment_before, rl_alignment_unref);
+    g_free(input);
+}
+
 void rl_timeline_input_attach(RlTimeline *timeline, RlView *view) {
     Input *input = g_new0(Input, 1);
     input->timeline = timeline;
     input->view = view;
-    g_object_set_data_full(G_OBJECT(timeline), "input", input, g_free);
+    g_object_set_data_full(G_OBJECT(timeline), "input", input, free_input);
     g_object_connect(add(input, gtk_event_controller_motion_new()), "swapped-signal::enter",
                      on_motion, input, "swapped-signal::motion", on_motion, input,
                      "swapped-signal::leave", on_leave, input, NULL);
@@ -200,8 +234,8 @@ void rl_timeline_input_attach(RlTimeline *timeline, RlView *view) {
                      "swapped-signal::drag-begin", on_drag_begin, input,
                      "swapped-signal::drag-update", on_drag_update, input,
                      "swapped-signal::drag-end", on_drag_end, input, NULL);
-    g_signal_connect_swapped(add(input, gtk_gesture_click_new()), "released", G_CALLBACK(on_click),
-                             input);
+    g_signal_connect_swapped(add(input, g_object_new(GTK_TYPE_GESTURE_CLICK, "button", 0, NULL)),
+                             "released", G_CALLBACK(on_click), input);
     g_signal_connect_swapped(add(input, gtk_event_controller_key_new()), "key-pressed",
                              G_CALLBACK(on_key), input);
 }

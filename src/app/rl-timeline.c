@@ -12,7 +12,7 @@
 
 struct _RlTimeline {
     GtkWidget parent;
-    GtkWidget *zoom_button;
+    GtkWidget *zoom_button, *lane_menu;
     RlView *view;
     RlRenderer *renderer;
     RlCanvas canvas;
@@ -102,9 +102,42 @@ gboolean rl_timeline_get_layout(RlTimeline *self, RlLayout *layout) {
 
 void rl_timeline_set_pointer(RlTimeline *self, const RlPoint *pointer) {
     self->has_pointer = pointer != NULL;
-    if (pointer)
+    if (pointer && !gtk_widget_get_visible(self->lane_menu))
         self->pointer = *pointer;
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+const RlTrack *rl_timeline_get_pointed(RlTimeline *self) {
+    const RlTracks *tracks = rl_view_get_state(self->view)->tracks;
+    const RlPanelLayout *panel = self->frame && self->frame->state->tracks == tracks
+                                     ? rl_layout_find_y(&self->frame->layout, self->pointer.y)
+                                     : NULL;
+    return panel && panel->panel.n_tracks > 0
+               ? &tracks->tracks[rl_layout_get_track(panel, self->pointer.y)]
+               : NULL;
+}
+
+void rl_timeline_show_lane_menu(RlTimeline *self) {
+    const RlTrack *track = rl_timeline_get_pointed(self);
+    if (!track)
+        return;
+    const RlRun *run = rl_view_get_state(self->view)->runs[track->run];
+    const RlLaneChoices *choices = rl_view_get_lane_choices(self->view);
+    g_autoptr(GMenu) items = g_menu_new(), menu = g_menu_new();
+    g_autofree char *name = rl_run_dup_lane_name(run, track->lane);
+    g_menu_append(items,
+                  rl_lane_set_contains(choices->expanded, &run->lanes[track->lane]) ? _("Collapse")
+                                                                                    : _("Expand"),
+                  "win.expand-pointed");
+    g_menu_append(items,
+                  rl_lane_set_contains(choices->pinned, &run->lanes[track->lane]) ? _("Unpin")
+                                                                                  : _("Pin"),
+                  "win.pin-pointed");
+    g_menu_append_section(menu, name, G_MENU_MODEL(items));
+    gtk_popover_menu_set_menu_model(GTK_POPOVER_MENU(self->lane_menu), G_MENU_MODEL(menu));
+    gtk_popover_set_pointing_to(GTK_POPOVER(self->lane_menu),
+                                &(GdkRectangle){(int)self->pointer.x, (int)self->pointer.y, 1, 1});
+    gtk_popover_popup(GTK_POPOVER(self->lane_menu));
 }
 
 double rl_timeline_get_anchor(RlTimeline *self) {
@@ -274,6 +307,7 @@ static void rl_timeline_size_allocate(GtkWidget *widget, int width, int height,
     RlTimeline *self = RL_TIMELINE(widget);
     if (width != self->canvas.width || height != self->canvas.height)
         redraw(self);
+    gtk_popover_present(GTK_POPOVER(self->lane_menu));
     if (!gtk_widget_should_layout(self->zoom_button))
         return;
     GtkRequisition size;
@@ -292,7 +326,8 @@ static void rl_timeline_size_allocate(GtkWidget *widget, int width, int height,
 static gboolean rl_timeline_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
                                           GtkTooltip *tooltip) {
     const RlTimeline *self = RL_TIMELINE(widget);
-    g_auto(GStrv) lines = self->frame && !by_keyboard && !self->is_dragging
+    g_auto(GStrv) lines = self->frame && !by_keyboard && !self->is_dragging &&
+                                  !gtk_widget_get_visible(self->lane_menu)
                               ? rl_pick_dup_description(self->frame, x, y)
                               : NULL;
     if (!lines)
@@ -313,6 +348,7 @@ static void rl_timeline_dispose(GObject *object) {
         g_signal_handlers_disconnect_by_data(self->view, self);
     g_clear_pointer(&self->renderer, rl_renderer_free);
     g_clear_pointer(&self->zoom_button, gtk_widget_unparent);
+    g_clear_pointer(&self->lane_menu, gtk_widget_unparent);
     g_clear_object(&self->view);
     drop_frame(self);
     G_OBJECT_CLASS(rl_timeline_parent_class)->dispose(object);
@@ -337,6 +373,8 @@ static void rl_timeline_init(RlTimeline *self) {
     gtk_widget_add_css_class(self->zoom_button, "suggested-action");
     gtk_widget_set_cursor_from_name(self->zoom_button, "default");
     gtk_widget_set_parent(self->zoom_button, widget);
+    self->lane_menu = g_object_new(GTK_TYPE_POPOVER_MENU, "position", GTK_POS_RIGHT, NULL);
+    gtk_widget_set_parent(self->lane_menu, widget);
     g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
                  "width-request", 320, "height-request", 180, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -24,6 +24,12 @@ gboolean rl_timeline_get_layout(RlTimeline *self, RlLayout *layout);
 /* NULL once the pointer has left. */
 void rl_timeline_set_pointer(RlTimeline *self, const RlPoint *pointer);
 
+/* The track that the pointer is on or last was on; NULL if the tracks have changed since. */
+const RlTrack *rl_timeline_get_pointed(RlTimeline *self);
+
+/* Offers what can be done with the pointed lane. */
+void rl_timeline_show_lane_menu(RlTimeline *self);
+
 /* Where keys zoom about, from 0 to 1: the pointer, else the selection, else the middle. */
 double rl_timeline_get_anchor(RlTimeline *self);
 

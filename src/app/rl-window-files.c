@@ -52,6 +52,7 @@ static void on_loaded(gpointer data, const GError *error) {
         return;
     }
     rl_view_set_runs(self->view, load->runs[0], load->runs[1]);
+    rl_window_remember_runs(self);
     if (load->attributes_differ)
         gtk_stack_set_visible_child_name(self->side_stack, "attributes");
     g_autoptr(GError) refusal = NULL;

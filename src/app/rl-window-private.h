@@ -2,14 +2,25 @@
 #pragma once
 
 #include "app/rl-attributes-pane.h"
+#include "app/rl-changes-pane.h"
+#include "app/rl-details-pane.h"
 #include "app/rl-filter-pane.h"
+#include "app/rl-go-to.h"
+#include "app/rl-headline-bar.h"
 #include "app/rl-legend-pane.h"
+#include "app/rl-messages-pane.h"
+#include "app/rl-overview-bar.h"
+#include "app/rl-problems-pane.h"
+#include "app/rl-search-bar.h"
+#include "app/rl-stats-pane.h"
 #include "app/rl-task-bar.h"
 #include "app/rl-window.h"
 
 struct _RlWindow {
     AdwApplicationWindow parent;
     RlView *view;
+    GSettings *settings;
+    GFileMonitor *monitors[RL_MAX_RUNS];
     GtkFileChooserNative *chooser;
     guint chosen_run; /* The one that the chooser is about. */
 
@@ -20,9 +31,22 @@ struct _RlWindow {
     RlTimeline *timeline;
     GtkScrollbar *time_scrollbar, *lane_scrollbar;
     GtkWidget *run_buttons, *view_buttons, *filter_button, *warnings_button, *side_pane;
+    GtkWidget *lanes_button, *align_button, *two_run_buttons, *changes_button, *stale_bar;
     GtkWidget *zoom_buttons, *timeline_buttons, *main_area, *side_tabs;
-    GtkLabel *warnings_label;
-    GtkStack *side_stack;
+    GtkLabel *stale_label;
+    GtkBox *recent_box;
+    GMenu *recent_menu, *sort_menu, *align_menu;
+    GtkPaned *side_paned, *bottom_paned;
+    GtkStack *side_stack, *bottom_stack;
+    RlHeadlineBar *headline;
+    RlSearchBar *search_bar;
+    RlOverviewBar *overview;
+    RlGoTo *go_to;
+    RlDetailsPane *details_pane;
+    RlStatsPane *stats_pane;
+    RlChangesPane *changes_pane;
+    RlMessagesPane *messages_pane;
+    RlProblemsPane *problems_pane;
     RlLegendPane *legend_pane;
     RlAttributesPane *attributes_pane;
     RlFilterPane *filter_pane;
@@ -34,8 +58,15 @@ void rl_window_show_error(RlWindow *self, const char *heading, const char *messa
 
 void rl_window_show_side_page(RlWindow *self, const char *name);
 
+/* Puts the open runs at the top of the recent ones. */
+void rl_window_remember_runs(RlWindow *self);
+
 /* Each adds one group of the window's actions. */
+void rl_window_add_compare_actions(RlWindow *self);
 void rl_window_add_file_actions(RlWindow *self);
+void rl_window_add_lane_actions(RlWindow *self);
+void rl_window_add_pane_actions(RlWindow *self);
+void rl_window_add_recent_actions(RlWindow *self);
 void rl_window_add_export_actions(RlWindow *self);
 void rl_window_add_store_actions(RlWindow *self);
 void rl_window_add_view_actions(RlWindow *self);

@@ -17,11 +17,39 @@ static const Shortcut shortcuts[] = {
     {"win.pan-left", "a Left", N_("Earlier")},
     {"win.pan-right", "d Right", N_("Later")},
     {"win.fit", "Home <Control>0", N_("Whole run")},
+    {"win.back", "<Alt>Left", N_("Back")},
+    {"win.forward", "<Alt>Right", N_("Forward")},
+    {"win.go-to", "g <Control>g", N_("Go to a time")},
     {"win.extend-left", "<Shift>Left", N_("Select a range to the left")},
     {"win.extend-right", "<Shift>Right", N_("Select a range to the right")},
     {"win.zoom-to-selection", "f", N_("Zoom to the selection")},
     {"win.escape", "Escape", N_("Clear the selection, or cancel")},
+    {NULL, NULL, N_("Inspect")},
+    {"win.search", "<Control>f slash", N_("Search")},
+    {"win.previous-state", "comma", N_("Previous state")},
+    {"win.next-state", "period", N_("Next state")},
+    {"win.lane-above", "<Shift>Up", N_("State on the lane above")},
+    {"win.lane-below", "<Shift>Down", N_("State on the lane below")},
+    {"win.previous-of-kind", "less", N_("Previous of its kind")},
+    {"win.next-of-kind", "greater", N_("Next of its kind")},
+    {"win.longest-of-kind", "l", N_("Longest of its kind")},
+    {"win.select-parent", "u", N_("Enclosing state")},
+    {"win.to-sender", "bracketleft", N_("To the sender")},
+    {"win.to-receiver", "bracketright", N_("To the receiver")},
+    {NULL, NULL, N_("Two Runs")},
+    {"win.arrange(0)", "1", N_("Stacked")},
+    {"win.arrange(1)", "2", N_("Interleaved")},
+    {"win.arrange(2)", "3", N_("Difference map")},
+    {"win.toggle-iterations", "i", N_("Align by iteration, or at the start")},
+    {"win.align-at-selected", "<Shift>i", N_("Align at the selection")},
+    {"win.nudge-left", "<Control>Left", N_("Shift B earlier")},
+    {"win.nudge-right", "<Control>Right", N_("Shift B later")},
+    {"win.swap", "x", N_("Swap A and B")},
     {NULL, NULL, N_("Lanes")},
+    {"win.expand", "e", N_("Expand or collapse the call stack")},
+    {"win.pin", "p", N_("Pin or unpin")},
+    {"win.fold-threads", "t", N_("Fold threads into their rank")},
+    {"win.sort-by-selected", "o", N_("Sort by time in the selected state, or by rank")},
     {"win.taller-lanes", "<Control>Up", N_("Taller")},
     {"win.shorter-lanes", "<Control>Down", N_("Shorter")},
     {"win.scroll-up", "Up", N_("Scroll up")},
@@ -34,7 +62,10 @@ static const Shortcut shortcuts[] = {
     {NULL, N_("Drag; on the ruler it zooms at once"), N_("Select a range")},
     {NULL, N_("Double click"), N_("Fit a state or a message")},
     {NULL, N_("Wheel or Ctrl+wheel over the labels"), N_("Scroll or resize lanes")},
+    {NULL, N_("Click on a label; right click"), N_("Expand a lane; pin it")},
+    {NULL, N_("Ctrl+drag"), N_("Shift B against A")},
     {NULL, NULL, N_("Runs")},
+    {"win.reload", "<Control>r F5", N_("Reload")},
     {"win.open", "<Control>o", N_("Open")},
     {"win.open-folder", "<Control><Alt>o", N_("Open a folder")},
     {"win.compare", "<Control><Shift>o", N_("Compare with another run")},
@@ -45,6 +76,14 @@ static const Shortcut shortcuts[] = {
     {"win.close-runs", "<Control>w", N_("Close the runs")},
     {NULL, NULL, N_("Window")},
     {"win.filter", "<Control>l", N_("Filter lanes")},
+    {"win.show-legend", "<Alt>1", N_("Legend")},
+    {"win.show-details", "<Alt>2", N_("Details")},
+    {"win.show-attributes", "<Alt>3", N_("Attributes")},
+    {"win.bottom-page::statistics", "<Control>1", N_("Statistics")},
+    {"win.bottom-page::changes", "<Control>2", N_("Changes")},
+    {"win.bottom-page::messages", "<Control>3", N_("Messages")},
+    {"win.bottom-page::problems", "<Control>4", N_("Problems")},
+    {"win.next-area", "F6", N_("Move to the next pane")},
     {"win.side-pane", "F9", N_("Show or hide the side pane")},
     {"win.shortcuts", "question <Control>question", N_("Keyboard shortcuts")},
     {"window.close", "<Control>q", N_("Quit")},
@@ -83,10 +122,17 @@ static void on_shortcuts(GSimpleAction *action G_GNUC_UNUSED, GVariant *paramete
     gtk_window_present(GTK_WINDOW(window));
 }
 
+static gboolean activate(GtkWidget *widget, GVariant *args G_GNUC_UNUSED, gpointer detailed_name) {
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) target = NULL;
+    return g_action_parse_detailed_name(detailed_name, &name, &target, NULL) &&
+           gtk_widget_activate_action_variant(widget, name, target);
+}
+
 /* A key that types a character, or moves within text, belongs to a text field with the focus. */
-static gboolean activate(GtkWidget *window, GVariant *args G_GNUC_UNUSED, gpointer action) {
+static gboolean activate_unless_typing(GtkWidget *window, GVariant *args, gpointer detailed_name) {
     return !GTK_IS_EDITABLE(gtk_root_get_focus(GTK_ROOT(window))) &&
-           gtk_widget_activate_action(window, action, NULL);
+           activate(window, args, detailed_name);
 }
 
 static gboolean moves_focus(guint key) { return key >= GDK_KEY_Left && key <= GDK_KEY_Page_Down; }
@@ -101,17 +147,16 @@ void rl_window_add_shortcuts(RlWindow *self) {
             GdkModifierType modifiers;
             gtk_accelerator_parse(*text, &key, &modifiers);
             const gboolean types =
-                modifiers == 0 &&
+                (modifiers & ~GDK_SHIFT_MASK) == 0 &&
                 (g_unichar_isprint(gdk_keyval_to_unicode(key)) || key == GDK_KEY_Home);
             /* Elsewhere, arrow keys stay with lists and menus. */
             GtkEventController *controller =
                 moves_focus(key) && !(modifiers & GDK_ALT_MASK) ? in_timeline : anywhere;
             gtk_shortcut_controller_add_shortcut(
                 GTK_SHORTCUT_CONTROLLER(controller),
-                gtk_shortcut_new(
-                    gtk_keyval_trigger_new(key, modifiers),
-                    types ? gtk_callback_action_new(activate, (gpointer)row->action, NULL)
-                          : gtk_named_action_new(row->action)));
+                gtk_shortcut_new(gtk_keyval_trigger_new(key, modifiers),
+                                 gtk_callback_action_new(types ? activate_unless_typing : activate,
+                                                         (gpointer)row->action, NULL)));
         }
     }
     gtk_widget_add_controller(GTK_WIDGET(self), anywhere);

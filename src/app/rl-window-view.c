@@ -1,4 +1,4 @@
-/* The actions that move the view or show a pane. */
+/* The actions that move the view. */
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 
@@ -48,18 +48,13 @@ static void on_escape(RlWindow *self, int unused G_GNUC_UNUSED) {
     rl_view_select(self->view, NULL);
 }
 
-static void on_filter(RlWindow *self, int unused G_GNUC_UNUSED) {
-    rl_window_show_side_page(self, "filter");
-    gtk_widget_grab_focus(GTK_WIDGET(self->filter_pane));
-}
-
 static void on_focus_timeline(RlWindow *self, int unused G_GNUC_UNUSED) {
     gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
 }
 
-static void on_side_pane(RlWindow *self, int unused G_GNUC_UNUSED) {
-    gtk_widget_set_visible(self->side_pane, !gtk_widget_get_visible(self->side_pane));
-}
+static void on_go(RlWindow *self, int direction) { rl_view_go(self->view, direction); }
+
+static void on_go_to(RlWindow *self, int unused G_GNUC_UNUSED) { rl_go_to_start(self->go_to); }
 
 void rl_window_add_view_actions(RlWindow *self) {
     static const RlAction actions[] = {
@@ -73,14 +68,15 @@ void rl_window_add_view_actions(RlWindow *self) {
         {"scroll-down", on_scroll_lanes, 1, RL_NEEDS_TIMELINE},
         {"page-up", on_scroll_lanes, -7, RL_NEEDS_TIMELINE},
         {"page-down", on_scroll_lanes, 7, RL_NEEDS_TIMELINE},
+        {"back", on_go, -1, RL_NEEDS_PAST},
+        {"forward", on_go, 1, RL_NEEDS_FUTURE},
+        {"go-to", on_go_to, 0, RL_NEEDS_TIMELINE},
         {"fit", on_fit, 0, RL_NEEDS_TIMELINE},
         {"zoom-to-selection", on_zoom_to_selection, 0, RL_NEEDS_SELECTION},
         {"extend-left", on_extend_range, -1, RL_NEEDS_TIMELINE},
         {"extend-right", on_extend_range, 1, RL_NEEDS_TIMELINE},
         {"escape", on_escape, 0, RL_NEEDS_NOTHING},
-        {"filter", on_filter, 0, RL_NEEDS_TIMELINE},
         {"focus-timeline", on_focus_timeline, 0, RL_NEEDS_TIMELINE},
-        {"side-pane", on_side_pane, 0, RL_NEEDS_TIMELINE},
     };
     rl_actions_add(self, actions, G_N_ELEMENTS(actions));
 }

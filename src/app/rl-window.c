@@ -1,5 +1,8 @@
 #include "app/rl-scrollbars.h"
+#include "app/rl-window-inspect.h"
 #include "app/rl-window-private.h"
+#include "base/rl-paths.h"
+#include "config.h"
 
 #include <glib/gi18n.h>
 
@@ -25,11 +28,6 @@ void rl_window_show_error(RlWindow *self, const char *heading, const char *messa
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-void rl_window_show_side_page(RlWindow *self, const char *name) {
-    gtk_widget_show(self->side_pane);
-    gtk_stack_set_visible_child_name(self->side_stack, name);
-}
-
 static void update_page(RlWindow *self) {
     const gboolean has_runs = rl_view_get_state(self->view)->n_runs > 0;
     gtk_stack_set_visible_child_name(self->pages, has_runs ? "runs"
@@ -41,16 +39,12 @@ static void update_page(RlWindow *self) {
 }
 
 static void update_warnings(RlWindow *self, const RlViewState *state) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint r = 0; r < state->n_runs; r++) {
-        g_autofree char *name = rl_view_state_dup_run_name(state, r);
-        const GPtrArray *warnings = state->runs[r]->warnings;
-        for (guint i = 0; i < warnings->len; i++)
-            g_string_append_printf(text, "%s%s: %s", text->len > 0 ? "\n\n" : "", name,
-                                   (const char *)warnings->pdata[i]);
-    }
-    gtk_label_set_text(self->warnings_label, text->str);
-    gtk_widget_set_visible(self->warnings_button, text->len > 0);
+    guint n_warnings = 0;
+    for (guint r = 0; r < state->n_runs; r++)
+        n_warnings += state->runs[r]->warnings->len;
+    g_autofree char *text =
+        g_strdup_printf(ngettext("%u warning", "%u warnings", n_warnings), n_warnings);
+    g_object_set(self->warnings_button, "visible", n_warnings > 0, "tooltip-text", text, NULL);
 }
 
 static void update_runs(RlWindow *self, const RlViewState *state) {
@@ -68,6 +62,10 @@ static void update_runs(RlWindow *self, const RlViewState *state) {
         gtk_widget_set_visible(for_timeline[i], rl_view_state_has_timeline(state));
     if (state->n_runs > 0 && !rl_view_state_has_timeline(state))
         rl_window_show_side_page(self, "attributes");
+    GtkWidget *const for_two[] = {GTK_WIDGET(self->headline), self->two_run_buttons,
+                                  self->changes_button};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_two); i++)
+        gtk_widget_set_visible(for_two[i], state->n_runs > 1 && rl_view_state_has_timeline(state));
     update_warnings(self, state);
     update_page(self);
 }
@@ -90,7 +88,7 @@ static void update_filter(RlWindow *self, const RlViewState *state) {
 static void on_view_changed(RlWindow *self, guint changes) {
     if (changes & RL_VIEW_RUNS)
         update_runs(self, rl_view_get_state(self->view));
-    if (changes & RL_VIEW_TRACKS)
+    if (changes & RL_VIEW_FILTER)
         update_filter(self, rl_view_get_state(self->view));
 }
 
@@ -101,6 +99,9 @@ static void rl_window_dispose(GObject *object) {
         g_signal_handlers_disconnect_by_data(self->task_bar, self);
         rl_task_bar_cancel(self->task_bar);
     }
+    for (guint r = 0; r < RL_MAX_RUNS; r++)
+        g_clear_object(&self->monitors[r]);
+    g_clear_object(&self->settings);
     g_clear_object(&self->chooser);
     g_clear_object(&self->view);
     G_OBJECT_CLASS(rl_window_parent_class)->dispose(object);
@@ -109,8 +110,11 @@ static void rl_window_dispose(GObject *object) {
 static void rl_window_class_init(RlWindowClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = rl_window_dispose;
-    const GType used[] = {RL_TYPE_ATTRIBUTES_PANE, RL_TYPE_FILTER_PANE, RL_TYPE_LEGEND_PANE,
-                          RL_TYPE_TASK_BAR, RL_TYPE_TIMELINE};
+    const GType used[] = {RL_TYPE_ATTRIBUTES_PANE, RL_TYPE_CHANGES_PANE,  RL_TYPE_DETAILS_PANE,
+                          RL_TYPE_GO_TO,           RL_TYPE_HEADLINE_BAR,  RL_TYPE_MESSAGES_PANE,
+                          RL_TYPE_OVERVIEW_BAR,    RL_TYPE_PROBLEMS_PANE, RL_TYPE_SEARCH_BAR,
+                          RL_TYPE_STATS_PANE,      RL_TYPE_FILTER_PANE,   RL_TYPE_LEGEND_PANE,
+                          RL_TYPE_TASK_BAR,        RL_TYPE_TIMELINE};
     for (size_t i = 0; i < G_N_ELEMENTS(used); i++)
         g_type_ensure(used[i]);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -127,7 +131,28 @@ static void rl_window_class_init(RlWindowClass *klass) {
     BIND(view_buttons);
     BIND(filter_button);
     BIND(warnings_button);
-    BIND(warnings_label);
+    BIND(lanes_button);
+    BIND(align_button);
+    BIND(two_run_buttons);
+    BIND(changes_button);
+    BIND(stale_bar);
+    BIND(stale_label);
+    BIND(recent_box);
+    BIND(recent_menu);
+    BIND(sort_menu);
+    BIND(align_menu);
+    BIND(side_paned);
+    BIND(bottom_paned);
+    BIND(bottom_stack);
+    BIND(headline);
+    BIND(search_bar);
+    BIND(overview);
+    BIND(go_to);
+    BIND(details_pane);
+    BIND(stats_pane);
+    BIND(changes_pane);
+    BIND(messages_pane);
+    BIND(problems_pane);
     BIND(side_pane);
     BIND(zoom_buttons);
     BIND(timeline_buttons);
@@ -140,18 +165,43 @@ static void rl_window_class_init(RlWindowClass *klass) {
 #undef BIND
 }
 
+/* Our own folder comes first, so that a build runs uninstalled. */
+static GSettings *new_settings(void) {
+    g_autofree char *folder = rl_paths_dup_schema_folder();
+    g_autoptr(GSettingsSchemaSource) source =
+        g_settings_schema_source_new_from_directory(folder, NULL, FALSE, NULL);
+    g_autoptr(GSettingsSchema) schema =
+        source ? g_settings_schema_source_lookup(source, RL_APP_ID, FALSE) : NULL;
+    return schema ? g_settings_new_full(schema, NULL, NULL) : g_settings_new(RL_APP_ID);
+}
+
 static void rl_window_init(RlWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->view = rl_view_new();
+    self->settings = new_settings();
     g_signal_connect_swapped(self->view, "changed", G_CALLBACK(on_view_changed), self);
     g_signal_connect_swapped(self->task_bar, "notify::busy", G_CALLBACK(update_page), self);
     rl_timeline_set_view(self->timeline, self->view);
     rl_scrollbar_bind(self->time_scrollbar, self->view);
     rl_scrollbar_bind(self->lane_scrollbar, self->view);
+    rl_headline_bar_set_view(self->headline, self->view);
+    rl_search_bar_set_view(self->search_bar, self->view);
+    rl_overview_bar_set_view(self->overview, self->view);
+    rl_go_to_set_view(self->go_to, self->view);
     rl_legend_pane_set_view(self->legend_pane, self->view);
+    rl_details_pane_set_view(self->details_pane, self->view);
+    rl_stats_pane_set_view(self->stats_pane, self->view);
+    rl_changes_pane_set_view(self->changes_pane, self->view);
+    rl_messages_pane_set_view(self->messages_pane, self->view);
+    rl_problems_pane_set_view(self->problems_pane, self->view);
     g_object_bind_property(self->view, "filter", self->filter_pane, "filter",
                            G_BINDING_BIDIRECTIONAL);
+    rl_window_add_compare_actions(self);
     rl_window_add_file_actions(self);
+    rl_window_add_inspect_actions(self);
+    rl_window_add_lane_actions(self);
+    rl_window_add_pane_actions(self);
+    rl_window_add_recent_actions(self);
     rl_window_add_export_actions(self);
     rl_window_add_store_actions(self);
     rl_window_add_view_actions(self);

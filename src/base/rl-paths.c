@@ -14,6 +14,10 @@ static char *dup_folder(const char *built, const char *installed) {
 
 char *rl_paths_dup_locale_folder(void) { return dup_folder("po", RL_LOCALE_DIR); }
 
+char *rl_paths_dup_schema_folder(void) {
+    return dup_folder("data", RL_DATA_DIR "/glib-2.0/schemas");
+}
+
 char **rl_paths_dup_samples(void) {
     g_autofree char *folder = dup_folder("data/samples", RL_DATA_DIR "/rankline/samples");
     char **paths = g_new0(char *, 3);

@@ -47,6 +47,39 @@ RlAlignment *rl_alignment_new_iterations(const RlRun *a, const RlRun *b, const c
     return alignment;
 }
 
+static gboolean is_occurrence(const RlLane *lane, gboolean is_state, size_t index,
+                              uint32_t category) {
+    if (!is_state)
+        return lane->events[index].category == category;
+    return rl_lane_is_begin(lane, index) &&
+           rl_lane_join_edges(lane, (uint32_t)index, (uint32_t)index).category == category;
+}
+
+RlAlignment *rl_alignment_new_item(RlRun *const *runs, const RlItem *item) {
+    const RlRun *run = runs[item->run], *other = runs[1 - item->run];
+    const RlLane *lane = &run->lanes[item->lane];
+    const gboolean is_state = item->kind == RL_ITEM_STATE;
+    const uint32_t category = rl_item_get_category(item, run),
+                   twin_lane = rl_run_find_lane(other, lane->rank, lane->thread);
+    if ((!is_state && item->kind != RL_ITEM_EVENT) || category == RL_NO_CATEGORY ||
+        twin_lane == RL_NO_LANE)
+        return NULL;
+    size_t n_before = 0;
+    for (size_t i = 0; i < item->index; i++)
+        n_before += (size_t)is_occurrence(lane, is_state, i, category);
+    const RlLane *twin = &other->lanes[twin_lane];
+    const uint32_t twin_category = rl_run_find_category(other, run->categories[category].name);
+    for (size_t i = 0; i < (is_state ? twin->n_edges : twin->n_events); i++) {
+        if (!is_occurrence(twin, is_state, i, twin_category) || n_before-- > 0)
+            continue;
+        const int64_t times_ns[] = {rl_item_get_range(item, run).from_ns,
+                                    is_state ? twin->time_ns[i] : twin->events[i].time_ns};
+        return rl_alignment_new_shift(RL_ALIGN_ITEM, run->categories[category].name,
+                                      times_ns[item->run], times_ns[1 - item->run]);
+    }
+    return NULL;
+}
+
 RlAlignment *rl_alignment_ref(RlAlignment *alignment) { return g_atomic_rc_box_acquire(alignment); }
 
 static void clear_alignment(gpointer data) {

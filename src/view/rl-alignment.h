@@ -3,7 +3,7 @@
  * It never changes once made. */
 #pragma once
 
-#include "model/rl-run.h"
+#include "view/rl-item.h"
 
 typedef enum { RL_ALIGN_START, RL_ALIGN_ITEM, RL_ALIGN_HAND, RL_ALIGN_ITERATION } RlAlignmentKind;
 
@@ -20,6 +20,10 @@ RlAlignment *rl_alignment_new_shift(RlAlignmentKind kind, const char *name, int6
 
 /* Lines up the k-th occurrences of a state. NULL unless both runs have it. */
 RlAlignment *rl_alignment_new_iterations(const RlRun *a, const RlRun *b, const char *name);
+
+/* Makes a state or an instant meet its counterpart: the one of its name and number on the other
+ * run's lane of its rank and thread. NULL if there is none. */
+RlAlignment *rl_alignment_new_item(RlRun *const *runs, const RlItem *item);
 
 RlAlignment *rl_alignment_ref(RlAlignment *alignment);
 void rl_alignment_unref(RlAlignment *alignment);

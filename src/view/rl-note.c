@@ -52,15 +52,26 @@ static gboolean parse_place(char *place, RlNote *note, GError **error) {
     return !lane || parse_lane(lane + 1, note, error);
 }
 
+static const char *skip_run(const char *text) {
+    return text +
+           (g_ascii_strncasecmp(text, "a:", 2) == 0 || g_ascii_strncasecmp(text, "b:", 2) == 0 ? 2
+                                                                                               : 0);
+}
+
+gboolean rl_note_parse_place(const char *text, RlNote *note, GError **error) {
+    *note = (RlNote){.run = g_ascii_strncasecmp(text, "b:", 2) == 0};
+    g_autofree char *place = g_strdup(skip_run(text));
+    return parse_place(place, note, error);
+}
+
 gboolean rl_notes_parse(GArray *notes, const char *spec, GError **error) {
-    RlNote note = {.run = g_ascii_strncasecmp(spec, "b:", 2) == 0};
-    const char *rest = spec + (note.run == 1 || g_ascii_strncasecmp(spec, "a:", 2) == 0 ? 2 : 0);
-    const char *colon = strchr(rest, ':');
-    g_autofree char *place = colon ? g_strndup(rest, (gsize)(colon - rest)) : NULL;
+    RlNote note;
+    const char *colon = strchr(skip_run(spec), ':');
+    g_autofree char *place = colon ? g_strndup(spec, (gsize)(colon - spec)) : NULL;
     if (!place)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
                             _("type TIME:TEXT, TIME@RANK:TEXT or TIME..TIME:TEXT"));
-    if (!place || !parse_place(place, &note, error)) {
+    if (!place || !rl_note_parse_place(place, &note, error)) {
         g_autofree char *shown = rl_text_dup_short(spec, 60);
         g_prefix_error(error, _("note “%s”: "), shown);
         return FALSE;

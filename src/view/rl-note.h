@@ -19,3 +19,6 @@ GArray *rl_notes_new(void);
 /* Reads `0.3s@5:TEXT`, `0.3s@5.1:TEXT`, `0.3s:TEXT` or `0.3s..0.5s:TEXT`, each with an optional
  * `a:` or `b:` before it, and appends it. */
 gboolean rl_notes_parse(GArray *notes, const char *spec, GError **error);
+
+/* Reads what stands before the colon and the text, and leaves the text NULL. */
+gboolean rl_note_parse_place(const char *text, RlNote *note, GError **error);

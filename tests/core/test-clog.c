@@ -399,8 +399,8 @@ static void test_cancelled(void) {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_cancellable_cancel(cancellable);
     g_autoptr(GError) error = NULL;
-    g_assert_null(
-        rl_run_load(rl_test_get_recorded("chain.clog2"), &(RlJob){.cancellable = cancellable}, &error));
+    g_assert_null(rl_run_load(rl_test_get_recorded("chain.clog2"),
+                              &(RlJob){.cancellable = cancellable}, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -714,7 +714,8 @@ static void test_cancel(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
     g_autoptr(RlBuilder) builder = rl_builder_new();
     g_autoptr(GError) error = NULL;
     g_cancellable_cancel(cancellable);
-    g_assert_false(rl_event_table_read(fixture->file, builder, &(RlJob){.cancellable = cancellable}, &error));
+    g_assert_false(
+        rl_event_table_read(fixture->file, builder, &(RlJob){.cancellable = cancellable}, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

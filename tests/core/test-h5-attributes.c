@@ -455,7 +455,8 @@ static void test_cancelled(void) {
     g_cancellable_cancel(cancellable);
     g_autoptr(RlAttributes) set = rl_attributes_new();
     g_autoptr(GError) error = NULL;
-    rl_h5_guard_read_attributes(get_data("runs-a.h5"), set, &(RlJob){.cancellable = cancellable}, &error);
+    rl_h5_guard_read_attributes(get_data("runs-a.h5"), set, &(RlJob){.cancellable = cancellable},
+                                &error);
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
