@@ -1,0 +1,113 @@
+#include "analysis/rl-slowdown.h"
+
+#include <math.h>
+
+enum { MAX_ROUNDS = 5, MIN_DEVIATIONS_OF_A_STEP = 3 };
+
+typedef struct {
+    const float *before_ns, *after_ns;
+    size_t n;
+    double squares;
+} Series;
+
+typedef struct {
+    size_t first, end;
+    double base_ns, excess_ns, squares;
+} Stretch;
+
+static Stretch measure(const Series *series, size_t first, size_t end) {
+    Stretch stretch = {first, end, 0, 0, 0};
+    for (size_t k = first; k < end; k++) {
+        const double before_ns = series->before_ns[k];
+        stretch.base_ns += before_ns;
+        stretch.excess_ns += series->after_ns[k] - before_ns;
+        stretch.squares += before_ns * before_ns;
+    }
+    return stretch;
+}
+
+static double get_growth(const Stretch *stretch) {
+    return stretch->excess_ns / MAX(stretch->base_ns, 1);
+}
+
+/* Noise may come with each instance or in proportion to its length; the larger share is safe. */
+static double get_share(const Series *series, const Stretch *stretch) {
+    return MAX((double)(stretch->end - stretch->first) / (double)series->n,
+               stretch->squares / MAX(series->squares, 1));
+}
+
+static double get_score(const Series *series, const Stretch *stretch) {
+    return stretch->excess_ns / sqrt(get_share(series, stretch));
+}
+
+/* The stretch with the most time above `factor` times the first series. */
+static Stretch find_above(const Series *series, double factor) {
+    size_t first = 0, best_first = 0, best_end = 1;
+    double sum_ns = 0, best_ns = 0;
+    for (size_t k = 0; k < series->n; k++) {
+        sum_ns += series->after_ns[k] - factor * series->before_ns[k];
+        if (sum_ns <= 0) {
+            sum_ns = 0;
+            first = k + 1;
+        } else if (sum_ns > best_ns) {
+            best_ns = sum_ns;
+            best_first = first;
+            best_end = k + 1;
+        }
+    }
+    return measure(series, best_first, best_end);
+}
+
+/* From the steps between neighbouring residuals, so that a slow drift does not count as noise. */
+static double find_variance(const Series *series, const Stretch *stretch) {
+    const double factor = 1 + get_growth(stretch);
+    double sum = 0, last_ns = 0;
+    for (size_t k = 0; k < series->n; k++) {
+        const gboolean is_inside = k >= stretch->first && k < stretch->end;
+        const double rest_ns =
+            series->after_ns[k] - (is_inside ? factor : 1.0) * series->before_ns[k];
+        sum += k > 0 ? (rest_ns - last_ns) * (rest_ns - last_ns) : 0;
+        last_ns = rest_ns;
+    }
+    return series->n > 1 ? sum / 2 * (double)series->n / (double)(series->n - 1) : 0;
+}
+
+/* Whether the instances before or after the stretch may be as slow as it is. */
+static gboolean continues(const Series *series, const Stretch *stretch, size_t first, size_t end,
+                          double variance) {
+    const Stretch rest = measure(series, first, end);
+    const double scale = rest.base_ns / MAX(stretch->base_ns, 1);
+    const double share = get_share(series, &rest) + scale * scale * get_share(series, stretch);
+    return get_growth(stretch) * rest.base_ns - rest.excess_ns <=
+           MIN_DEVIATIONS_OF_A_STEP * sqrt(variance * share);
+}
+
+RlSlowdown rl_slowdown_fit(const float *before_ns, const float *after_ns, size_t n) {
+    Series series = {before_ns, after_ns, n, 0};
+    const Stretch whole = measure(&series, 0, n);
+    series.squares = whole.squares;
+    /* An instance belongs to the stretch if it is nearer to the stretch's growth than to none.
+     * Each round takes that growth from the last. */
+    Stretch best = whole, last = whole;
+    for (int i = 0; i < MAX_ROUNDS; i++) {
+        const Stretch next = find_above(&series, 1 + MAX(get_growth(&last), 0) / 2);
+        if (next.excess_ns <= 0 || (next.first == last.first && next.end == last.end))
+            break;
+        if (get_score(&series, &next) > get_score(&series, &best))
+            best = next;
+        last = next;
+    }
+    const double variance = find_variance(&series, &best);
+    const size_t first = continues(&series, &best, 0, best.first, variance) ? 0 : best.first;
+    const size_t end = continues(&series, &best, best.end, n, variance) ? n : best.end;
+    best = measure(&series, first, end);
+    return (RlSlowdown){.first = first,
+                        .end = end,
+                        .base_ns = best.base_ns,
+                        .excess_ns = best.excess_ns,
+                        .share = get_share(&series, &best),
+                        .total_ns = whole.base_ns,
+                        .change_ns = whole.excess_ns,
+                        .squares = whole.squares,
+                        .variance = variance};
+}

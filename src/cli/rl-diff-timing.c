@@ -1,0 +1,162 @@
+#include "cli/rl-diff-timing.h"
+
+#include "analysis/rl-headline.h"
+#include "base/rl-text.h"
+#include "cli/rl-table.h"
+
+#include <glib/gi18n.h>
+
+enum { MAX_SUSPECTS_IN_TEXT = 8, MAX_ATTRIBUTES_IN_TEXT = 8, MAX_VALUE_BYTES = 40 };
+
+static const RlTableColumn columns[] = {
+    {"rank", N_("Rank"), TRUE},
+    {"thread", N_("Thread"), TRUE},
+    {"name", N_("Name"), FALSE},
+    {"a", "A", TRUE},
+    {"b", "B", TRUE},
+    {"change", N_("Change"), TRUE},
+    {"note", N_("Relative"), TRUE},
+};
+
+static void write_line(const char *text) {
+    g_autoptr(GString) line = g_string_new(text);
+    rl_cli_write(g_string_append_c(line, '\n'));
+}
+
+static void add_change(RlTable *table, RlOutputFormat format, int64_t change_ns) {
+    if (format != RL_OUTPUT_TEXT) {
+        rl_table_add_time(table, change_ns);
+        return;
+    }
+    g_autofree char *text = rl_change_dup_signed(change_ns);
+    rl_table_add_text(table, text);
+}
+
+static void write_rows(const RlComparison *comparison, const RlCliArgs *args, RlJson *json) {
+    const GArray *rows = args->by_lane ? comparison->by_lane : comparison->by_name;
+    const gboolean has_note = args->format == RL_OUTPUT_TEXT;
+    const size_t first = args->by_lane ? 0 : 2;
+    RlTable *table = rl_table_new(args->format, columns + first,
+                                  G_N_ELEMENTS(columns) - first - !has_note, json, "rows");
+    for (guint i = 0; i < rows->len; i++) {
+        const RlChange *row = &g_array_index(rows, RlChange, i);
+        if (args->by_lane) {
+            rl_table_add_int(table, row->rank);
+            rl_table_add_int(table, row->thread);
+        }
+        rl_table_add_text(table, row->name);
+        rl_table_add_time(table, row->exclusive_ns[0]);
+        rl_table_add_time(table, row->exclusive_ns[1]);
+        add_change(table, args->format, rl_change_get_ns(row));
+        g_autofree char *note = has_note ? rl_change_dup_relative(row) : NULL;
+        if (has_note)
+            rl_table_add_text(table, note);
+    }
+    rl_table_finish(table);
+}
+
+static void write_suspects(const RlComparison *comparison, guint n, RlOutputFormat format,
+                           RlJson *json) {
+    static const RlTableColumn own[] = {{"name", N_("Suspect"), FALSE},
+                                        {"rank", N_("Rank"), TRUE},
+                                        {"thread", N_("Thread"), TRUE},
+                                        {"change", N_("Change"), TRUE}};
+    const RlRun *run = comparison->runs[1];
+    const char *outside = json ? "(outside MPI)" : _("(outside MPI)");
+    RlTable *table = rl_table_new(format, own, G_N_ELEMENTS(own), json, "suspects");
+    for (guint i = 0; i < n; i++) {
+        const RlSuspect *suspect = &g_array_index(comparison->suspects, RlSuspect, i);
+        rl_table_add_text(table, suspect->category == RL_NO_CATEGORY
+                                     ? outside
+                                     : run->categories[suspect->category].name);
+        rl_table_add_int(table, run->lanes[suspect->lane].rank);
+        rl_table_add_int(table, run->lanes[suspect->lane].thread);
+        add_change(table, format, suspect->change_ns);
+    }
+    rl_table_finish(table);
+}
+
+static void write_rest(size_t n, size_t n_shown) {
+    g_autofree char *count = rl_text_dup_count(n - n_shown);
+    g_autofree char *text =
+        g_strdup_printf(ngettext("and %s more", "and %s more", n - n_shown), count);
+    if (n > n_shown)
+        write_line(text);
+    write_line("");
+}
+
+static void write_attributes(const RlAttributeDiff *diff) {
+    static const RlTableColumn own[] = {
+        {"name", N_("Changed attribute"), FALSE}, {"a", "A", FALSE}, {"b", "B", FALSE}};
+    const size_t n = rl_attribute_diff_get_counts(diff)->n_different;
+    if (n == 0)
+        return;
+    RlTable *table = rl_table_new(RL_OUTPUT_TEXT, own, G_N_ELEMENTS(own), NULL, NULL);
+    size_t n_shown = 0;
+    for (size_t i = 0; n_shown < MIN(n, MAX_ATTRIBUTES_IN_TEXT); i++) {
+        const RlDiffRow *row = rl_attribute_diff_get_row(diff, i);
+        if (row->status == RL_DIFF_SAME || row->status == RL_DIFF_UNREADABLE)
+            continue;
+        g_autofree char *path = rl_diff_row_dup_path(row);
+        rl_table_add_text(table, path);
+        for (guint r = 0; r < 2; r++) {
+            g_autoptr(GString) cell = g_string_new(NULL);
+            rl_diff_row_append_cell(cell, row, r ? row->b : row->a, MAX_VALUE_BYTES);
+            rl_table_add_text(table, (r ? row->b : row->a) ? cell->str : _("(absent)"));
+        }
+        n_shown++;
+    }
+    rl_table_finish(table);
+    write_rest(n, n_shown);
+}
+
+static void write_lead(const RlComparison *comparison, const RlDiffOptions *options) {
+    g_autoptr(RlHeadline) headline = rl_headline_new(comparison);
+    write_line(headline->text->str);
+    write_line("");
+    const guint n_shown = MIN(comparison->suspects->len, MAX_SUSPECTS_IN_TEXT);
+    if (n_shown > 0) {
+        write_suspects(comparison, n_shown, RL_OUTPUT_TEXT, NULL);
+        write_rest(comparison->suspects->len, n_shown);
+    }
+    g_autoptr(RlAttributeDiff) diff = rl_attribute_diff_new(
+        comparison->runs[0]->attributes, comparison->runs[1]->attributes, options, NULL, NULL);
+    write_attributes(diff);
+}
+
+static void write_json(const RlComparison *comparison, const RlCliArgs *args) {
+    g_autoptr(RlJson) json = rl_json_new();
+    rl_json_open_object(json, NULL);
+    rl_json_open_object(json, "duration");
+    rl_json_add_seconds(json, "a", comparison->lengths_ns[0]);
+    rl_json_add_seconds(json, "b", comparison->lengths_ns[1]);
+    rl_json_close_object(json);
+    write_rows(comparison, args, json);
+    write_suspects(comparison, comparison->suspects->len, RL_OUTPUT_JSON, json);
+    if (comparison->suspects->len > 0)
+        rl_json_add_seconds(json, "diverges_at",
+                            g_array_index(comparison->suspects, RlSuspect, 0).stretch.from_ns);
+    else
+        rl_json_add_text(json, "diverges_at", NULL);
+    rl_json_close_object(json);
+}
+
+RlExit rl_diff_timing_run(const RlCliArgs *args, const RlDiffOptions *options, double max_percent,
+                          GError **error) {
+    g_autoptr(RlRun) a = rl_cli_load(args->operands[0], &args->selection, error);
+    g_autoptr(RlRun) b = a ? rl_cli_load(args->operands[1], &args->selection, error) : NULL;
+    if (!b)
+        return RL_EXIT_ERROR;
+    g_autoptr(RlComparison) comparison = rl_comparison_new(a, b, &args->selection);
+    if (args->format == RL_OUTPUT_TEXT)
+        write_lead(comparison, options);
+    if (args->format == RL_OUTPUT_JSON)
+        write_json(comparison, args);
+    else
+        write_rows(comparison, args, NULL);
+    const int64_t *lengths_ns = comparison->lengths_ns;
+    return isfinite(max_percent) && 100 * (double)(lengths_ns[1] - lengths_ns[0]) >
+                                        max_percent * (double)lengths_ns[0]
+               ? RL_EXIT_DIFFERENT
+               : RL_EXIT_OK;
+}
