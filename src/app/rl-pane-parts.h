@@ -1,0 +1,26 @@
+/* What the Statistics, Messages and Problems panes have in common. */
+#pragma once
+
+#include "view/rl-view.h"
+
+#include <gtk/gtk.h>
+
+/* Loads the panes' style sheet, once for each display. */
+void rl_pane_load_style(GtkWidget *widget);
+
+/* Says which range the figures are for, and whether lanes are left out. */
+char *rl_pane_dup_scope(const RlViewState *state);
+
+/* Whether an answer worked out for the state may still point into the view's runs. */
+gboolean rl_pane_has_same_runs(RlView *view, const RlViewState *state);
+
+GdkRGBA rl_pane_get_ink(GtkWidget *widget);
+void rl_pane_fill(cairo_t *cr, GdkRGBA color, double alpha, double x, double y, double width,
+                  double height);
+
+/* Draws one line of plain text, centred on y and cut to the width. */
+void rl_pane_draw_text(cairo_t *cr, PangoLayout *layout, const char *text, PangoAlignment alignment,
+                       double x, double y, double width);
+
+/* Draws a run's letter on its tint, centred on a point. */
+void rl_pane_draw_badge(cairo_t *cr, PangoLayout *layout, guint run, double x, double y);
