@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MIN_CELL_PX = 4, MAX_CELLS = 128, MIN_ZOOMED_RANKS = 8, GAP_PX = 10 };
+enum { MIN_CELL_PX = 3, MAX_CELLS = 128, MIN_ZOOMED_RANKS = 8, GAP_PX = 10 };
 
 typedef struct {
     guint run;

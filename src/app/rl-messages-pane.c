@@ -77,11 +77,10 @@ static void update_notice(RlMessagesPane *self) {
     g_autofree char *skew = NULL;
     if (traffic && traffic->n_backward > 0) {
         g_autofree char *count = rl_text_dup_count((uint64_t)traffic->n_backward);
-        skew = g_strdup_printf(
-            ngettext("Clock skew: latency leaves out %s message received before it was sent",
-                     "Clock skew: latency leaves out %s messages received before they were sent",
-                     (gulong)traffic->n_backward),
-            count);
+        skew = g_strdup_printf(ngettext("Latency omits %s backward arrow (clock skew)",
+                                        "Latency omits %s backward arrows (clock skew)",
+                                        (gulong)traffic->n_backward),
+                               count);
     }
     set_line(self->notice, mistake ? mistake : skew);
     gtk_widget_set_css_classes(GTK_WIDGET(self->notice),

@@ -14,11 +14,11 @@ typedef enum {
     RL_STATS_INCLUSIVE,
     RL_STATS_EXCLUSIVE,
     RL_STATS_SHARE,
-    RL_STATS_MIN,
-    RL_STATS_MEAN,
     RL_STATS_MAX,
     RL_STATS_MAX_RANK,
     RL_STATS_SPREAD,
+    RL_STATS_MEAN,
+    RL_STATS_MIN,
     RL_STATS_BAR,
 } RlStatsColumn;
 
