@@ -192,6 +192,8 @@ static gboolean rl_problems_pane_grab_focus(GtkWidget *widget) {
 
 static void rl_problems_pane_dispose(GObject *object) {
     g_clear_object(&RL_PROBLEMS_PANE(object)->view);
+    /* The stack is the child of the bin, which would unparent it a second time. */
+    adw_bin_set_child(ADW_BIN(object), NULL);
     gtk_widget_dispose_template(GTK_WIDGET(object), RL_TYPE_PROBLEMS_PANE);
     G_OBJECT_CLASS(rl_problems_pane_parent_class)->dispose(object);
 }

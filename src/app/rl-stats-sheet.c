@@ -13,7 +13,7 @@ enum { MAX_NAME_CHARS = 300, MAX_NAMED_PARTS = 8 };
 static const RlSheetColumn columns[] = {
     {N_("Run"), NULL, 0, 0},
     {N_("Lane"), NULL, 15, 0},
-    {N_("Name"), NULL, 13, RL_SHEET_EXPANDS},
+    {N_("Name"), NULL, 17, RL_SHEET_EXPANDS},
     {N_("Mostly"), N_("The state with most exclusive time"), 15, 0},
     {N_("Count"), N_("States that touch the range"), 8, RL_SHEET_AMOUNT},
     {N_("Inclusive"), N_("Time with the states inside it"), 8, RL_SHEET_AMOUNT},
@@ -25,7 +25,7 @@ static const RlSheetColumn columns[] = {
      RL_SHEET_GRAPHIC | RL_SHEET_LARGEST_FIRST},
     {N_("Mean"), N_("The mean exclusive time of the ranks"), 8, RL_SHEET_AMOUNT},
     {N_("Min"), N_("The least exclusive time of a rank"), 8, RL_SHEET_AMOUNT},
-    {N_("Time by State"), N_("Sorts by the time in MPI calls"), 18,
+    {N_("Time by State"), N_("Sorts by the time in MPI calls"), 14,
      RL_SHEET_GRAPHIC | RL_SHEET_EXPANDS | RL_SHEET_LARGEST_FIRST},
 };
 
