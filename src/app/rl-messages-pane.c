@@ -227,7 +227,9 @@ static void on_view_changed(RlMessagesPane *self, guint changes) {
         rl_sheet_clear(self->sheet);
         g_clear_pointer(&self->traffic, g_bytes_unref);
         update_notice(self);
-        gtk_stack_set_visible_child_name(self->stack, "blank");
+        gtk_stack_set_visible_child_name(self->stack, "empty");
+    } else if (changes & RL_VIEW_RUNS && !self->traffic) {
+        gtk_stack_set_visible_child_name(self->stack, "busy");
     }
 }
 
@@ -236,7 +238,7 @@ void rl_messages_pane_set_view(RlMessagesPane *self, RlView *view) {
                                   compute, show, (GDestroyNotify)g_bytes_unref};
     self->view = g_object_ref(view);
     g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
-    on_view_changed(self, RL_VIEW_ARROWS);
+    on_view_changed(self, RL_VIEW_RUNS | RL_VIEW_ARROWS);
     rl_query_attach(&query, GTK_WIDGET(self), view);
 }
 

@@ -222,5 +222,5 @@ static void rl_problems_pane_init(RlProblemsPane *self) {
                                      draw};
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_sheet_set_kind(self->sheet, &kind, _("Warnings and leftovers"));
-    rl_sheet_sort_by(self->sheet, COLUMN_TIME);
+    rl_sheet_sort_by(self->sheet, COLUMN_LANE);
 }

@@ -167,6 +167,7 @@ static void refresh(RlSheet *self) {
         return;
     }
     self->sorting = g_cancellable_new();
+    gtk_widget_queue_draw(self->body);
     g_autoptr(GTask) task = g_task_new(NULL, self->sorting, on_sorted, self);
     g_task_set_task_data(task, g_memdup2(&sorting, sizeof sorting), free_sorting);
     g_task_run_in_thread(task, sort_in_thread);
@@ -238,6 +239,8 @@ static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width, int
     const GdkRGBA ink = rl_pane_get_ink(self->body), accent = {0.21F, 0.52F, 0.89F, 1};
     const double top = gtk_adjustment_get_value(self->adjustment);
     gdk_cairo_set_source_rgba(cr, &ink);
+    if (self->sorting && self->shown.rows.n_rows == 0)
+        rl_pane_draw_text(cr, layout, _("Sorting…"), PANGO_ALIGN_CENTER, 0, height / 2.0, width);
     for (guint place = (guint)top; place < self->shown.rows.n_rows; place++) {
         const double y = round((place - top) * self->row_px);
         if (y >= height)
