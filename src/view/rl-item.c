@@ -7,6 +7,22 @@
 
 enum { MAX_TITLE_CHARS = 300, MAX_PARENTS = 4 };
 
+gboolean rl_item_equal(const RlItem *a, const RlItem *b) {
+    if (a->kind != b->kind || a->kind == RL_ITEM_NONE)
+        return a->kind == b->kind;
+    return a->run == b->run && a->lane == b->lane &&
+           (a->kind == RL_ITEM_ARROW ? memcmp(&a->arrow, &b->arrow, sizeof a->arrow) == 0
+                                     : a->index == b->index);
+}
+
+gboolean rl_item_get_kind(const RlItem *item, const RlRun *run, RlKind *kind) {
+    if (item->kind == RL_ITEM_STATE)
+        *kind = (RlKind){.name = rl_run_get_category(run, rl_item_get_category(item, run))->name};
+    else if (item->kind == RL_ITEM_ARROW)
+        *kind = (RlKind){.flags = item->arrow.flags, .tag = item->arrow.tag};
+    return item->kind == RL_ITEM_STATE || item->kind == RL_ITEM_ARROW;
+}
+
 RlRange rl_item_get_range(const RlItem *item, const RlRun *run) {
     const RlLane *lane = &run->lanes[item->lane];
     if (item->kind == RL_ITEM_ARROW)
@@ -132,5 +148,21 @@ GStrv rl_item_dup_facts(const RlItem *item, const RlRun *run) {
         add_time(facts, _("Time"), lane->events[item->index].time_ns);
         add_cargo(facts, _("Logged"), rl_lane_get_text(lane, lane->events[item->index].text));
     }
+    return g_strv_builder_end(facts);
+}
+
+GStrv rl_item_dup_details(const RlItem *item, const RlRun *run) {
+    if (item->kind != RL_ITEM_STATE)
+        return rl_item_dup_facts(item, run);
+    g_autoptr(GStrvBuilder) facts = g_strv_builder_new();
+    const RlLane *lane = &run->lanes[item->lane];
+    const RlState state = rl_lane_get_state(lane, item->index);
+    add_fact(facts, _("Lane"), rl_run_dup_lane_name(run, item->lane));
+    add_time(facts, _("Start"), state.begin_ns);
+    add_time(facts, _("End"), state.end_ns);
+    add_fact(facts, _("Duration"), rl_time_dup_duration(state.end_ns - state.begin_ns));
+    add_fact(facts, _("Self time"), rl_time_dup_duration(rl_durations_get_self(lane, &state)));
+    add_cargo(facts, _("Logged at start"), rl_lane_get_cargo(lane, state.begin_edge));
+    add_cargo(facts, _("Logged at end"), rl_lane_get_cargo(lane, state.end_edge));
     return g_strv_builder_end(facts);
 }

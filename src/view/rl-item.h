@@ -1,6 +1,7 @@
 /* One drawable of a run, and what to say about it. */
 #pragma once
 
+#include "analysis/rl-durations.h"
 #include "model/rl-run.h"
 
 typedef enum {
@@ -19,6 +20,11 @@ typedef struct {
     RlArrow arrow;
 } RlItem;
 
+gboolean rl_item_equal(const RlItem *a, const RlItem *b);
+
+/* What a state or an arrow is ranked among. FALSE for the items that have no duration. */
+gboolean rl_item_get_kind(const RlItem *item, const RlRun *run, RlKind *kind);
+
 /* On the run's own clock, the earlier end first. */
 RlRange rl_item_get_range(const RlItem *item, const RlRun *run);
 
@@ -30,3 +36,7 @@ char *rl_item_dup_title(const RlItem *item, const RlRun *run);
 
 /* Labels and values in turn, as plain text for people. */
 GStrv rl_item_dup_facts(const RlItem *item, const RlRun *run);
+
+/* The same for a pane that links to the enclosing state itself: with a state's end and self time,
+ * and without what it is inside. It reads all that the state holds, which may take a while. */
+GStrv rl_item_dup_details(const RlItem *item, const RlRun *run);
