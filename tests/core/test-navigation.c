@@ -1,5 +1,6 @@
 #include "rl-test-run.h"
 #include "view/rl-navigation.h"
+#include "view/rl-search.h"
 #include "view/rl-view.h"
 
 /* A state is given by its lane and its begin edge. */
@@ -44,9 +45,38 @@ static void test_move(gconstpointer data) {
     g_assert_cmpuint(to.kind == RL_ITEM_STATE ? to.index : RL_NO_EDGE, ==, row->to_edge);
 }
 
+/* Overlapping states and ties in time are where a step could skip a match or repeat one. */
+static void test_matches_visit_each_once(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(11);
+    RlBuilder *builder = rl_builder_new();
+    uint64_t n_matches = 0;
+    for (int i = 0; i < 2000; i++) {
+        const int64_t begin_ns = g_rand_int_range(random, 0, 500);
+        const gboolean is_match = g_rand_boolean(random);
+        rl_test_add_state(builder, i % 5, is_match ? "hit" : "miss", begin_ns, begin_ns + i % 9);
+        n_matches += is_match != FALSE;
+    }
+    g_autoptr(RlRun) run = rl_test_finish(builder);
+    g_autoptr(RlView) view = rl_view_new();
+    rl_look_set_search(rl_view_get_look(view), "hit");
+    rl_view_set_runs(view, run, run);
+    const RlViewState *state = rl_view_get_state(view);
+    g_assert_cmpuint(rl_search_count(state, 1), ==, n_matches);
+    const RlItem first = rl_navigate(state, &state->selected, RL_MOVE_NEXT_MATCH);
+    RlItem item = first;
+    for (uint64_t i = 1; i <= 2 * n_matches; i++) {
+        const RlItem next = rl_navigate(state, &item, RL_MOVE_NEXT_MATCH);
+        const RlItem back = rl_navigate(state, &next, RL_MOVE_PREVIOUS_MATCH);
+        g_assert_true(rl_item_equal(&back, &item));
+        g_assert_cmpint(rl_item_equal(&next, &first), ==, i == 2 * n_matches);
+        item = next;
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         g_test_add_data_func(cases[i].path, &cases[i], test_move);
+    g_test_add_func("/navigation/matches-visit-each-once", test_matches_visit_each_once);
     return g_test_run();
 }
