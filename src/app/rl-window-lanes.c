@@ -7,7 +7,7 @@
 
 #include <glib/gi18n.h>
 
-enum { N_SORT_NAMES = 8 };
+enum { N_SORT_NAMES = 8, NAMED_ROW_PX = 18 };
 enum { BY_KEY, BY_POINTER };
 
 /* Keys act on the selection's lane, else on the one last pointed at, else on the first. */
@@ -39,8 +39,17 @@ static void on_expand(RlWindow *self, int how) {
     else
         rl_lane_set_toggle(choices->expanded, lane);
     rl_view_apply_lane_choices(self->view);
-    if (is_shown && rl_lane_set_contains(choices->expanded, lane))
-        rl_view_reveal_lane(self->view, run, number);
+    const RlFrame *frame = rl_timeline_get_frame(self->timeline);
+    if (!is_shown || !frame || !rl_lane_set_contains(choices->expanded, lane))
+        return;
+    /* The rows get the height that their names need. */
+    const RlViewState *state = rl_view_get_state(self->view);
+    const double n_tracks =
+        (double)rl_tracks_get_panel(state->tracks, state->tracks->by_lane[run][number])->n_tracks;
+    const double pitch =
+        rl_layout_find_run(&frame->layout, run)->lanes.height * state->lane_zoom / n_tracks;
+    rl_view_zoom_lanes(self->view, MAX(NAMED_ROW_PX / pitch, 1), 0);
+    rl_view_reveal_lane(self->view, run, number);
 }
 
 static void on_pin(RlWindow *self, int how) {

@@ -15,12 +15,19 @@ typedef struct {
     size_t track;
 } Change;
 
+/* Where one stretch ends and the next begins. */
+typedef struct {
+    int64_t time_ns; /* The view's. */
+    int64_t number;  /* The iteration that begins there, or -1. */
+} Bound;
+
 typedef struct {
     const RlTheme *theme;
     const RlLayout *layout;
     const RlPanelLayout *panel;
     const RlRaster *raster;
-    GArray *bounds[RL_MAX_RUNS]; /* Of the stretches, on each run's clock. */
+    RlColumn bounds;
+    uint32_t categories[RL_MAX_RUNS]; /* Of the iterations' state. */
     size_t first_track;
 } Map;
 
@@ -36,40 +43,76 @@ const char *rl_difference_get_title(RlDifferenceKind kind) {
     return _(titles[kind]);
 }
 
+static int64_t add_bound(Map *map, int64_t time_ns, int64_t number) {
+    *RL_COLUMN_PUSH(&map->bounds, Bound) = (Bound){time_ns, number};
+    return time_ns;
+}
+
 /* Both kinds of stretch are tied to time and not to the view, so they hold still while panning. */
 static void find_bounds(Map *map) {
     const RlViewState *state = map->layout->state;
     const RlAlignment *alignment = state->alignment;
     const double ns_per_px =
         (double)(state->range.to_ns - state->range.from_ns) / map->layout->width;
-    GArray *bounds = map->bounds[0] = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    if (alignment->n_times > 1) {
-        const RlRange whole = rl_view_state_get_whole(state);
-        const int64_t *times_ns = alignment->times_ns[0];
-        const double mean_ns = (double)(times_ns[alignment->n_times - 1] - times_ns[0]) /
-                               (double)(alignment->n_times - 1);
-        const size_t stride = (size_t)ceil(MIN_ITERATION_PX * ns_per_px / mean_ns);
-        size_t i =
-            rl_times_before(times_ns, alignment->n_times, sizeof *times_ns, state->range.from_ns);
-        if (i == 0 && whole.from_ns < times_ns[0])
-            g_array_append_val(bounds, whole.from_ns);
-        for (i = (i - (i > 0)) / stride * stride;
-             i < alignment->n_times &&
-             (bounds->len == 0 ||
-              g_array_index(bounds, int64_t, bounds->len - 1) < state->range.to_ns);
-             i += stride)
-            g_array_append_val(bounds, times_ns[i]);
-        if (g_array_index(bounds, int64_t, bounds->len - 1) < MIN(state->range.to_ns, whole.to_ns))
-            g_array_append_val(bounds, whole.to_ns);
-    } else {
+    for (guint r = 0; r < RL_MAX_RUNS; r++)
+        map->categories[r] = alignment->n_times > 1
+                                 ? rl_run_find_category(state->runs[r], alignment->name)
+                                 : RL_NO_CATEGORY;
+    if (alignment->n_times == 1) {
         const int shift = (int)CLAMP(round(log2(STRETCH_PX * ns_per_px)), 0, 60);
         for (int64_t i = state->range.from_ns >> shift; i <= (state->range.to_ns >> shift) + 1; i++)
-            g_array_append_vals(bounds, &(int64_t){(int64_t)((uint64_t)i << shift)}, 1);
+            add_bound(map, (int64_t)((uint64_t)i << shift), -1);
+        return;
     }
-    map->bounds[1] = g_array_copy(bounds);
-    for (guint i = 0; i < bounds->len; i++)
-        g_array_index(map->bounds[1], int64_t, i) =
-            rl_view_state_to_clock(state, 1, g_array_index(bounds, int64_t, i));
+    const RlRange whole = rl_view_state_get_whole(state);
+    const int64_t *times_ns = alignment->times_ns[0];
+    const double mean_ns =
+        (double)(times_ns[alignment->n_times - 1] - times_ns[0]) / (double)(alignment->n_times - 1);
+    const size_t stride = (size_t)ceil(MIN_ITERATION_PX * ns_per_px / mean_ns);
+    size_t i =
+        rl_times_before(times_ns, alignment->n_times, sizeof *times_ns, state->range.from_ns);
+    int64_t last_ns =
+        i == 0 && whole.from_ns < times_ns[0] ? add_bound(map, whole.from_ns, -1) : INT64_MIN;
+    for (i = (i - (i > 0)) / stride * stride;
+         i < alignment->n_times && last_ns < state->range.to_ns; i += stride)
+        last_ns = add_bound(map, times_ns[i], alignment->numbers[i]);
+    if (last_ns < state->range.to_ns)
+        add_bound(map, MAX(whole.to_ns, last_ns), -1);
+}
+
+/* A lane that has every iteration is cut where it begins them itself. Ranks run ahead of each
+ * other, so cuts common to all would move work from one iteration into the next. */
+static void cut_lane(const Map *map, guint run, const RlLane *lane, const Bound *bounds,
+                     size_t n_bounds, RlCursor *cursor, int64_t *times_ns) {
+    const RlViewState *state = map->layout->state;
+    const int64_t n_iterations = (int64_t)state->alignment->n_iterations[run];
+    uint32_t own = (uint32_t)lane->n_categories;
+    while (own > 0 && lane->categories[own - 1] != map->categories[run])
+        own--;
+    if (own > 0)
+        rl_cursor_seek(cursor, lane, lane->n_edges);
+    const gboolean has_all = own > 0 && cursor->sums[own].n_begins == n_iterations;
+    size_t edge = 0, point = 0;
+    int64_t n_passed = 0;
+    for (size_t i = 0; i < n_bounds; i++) {
+        const int64_t number = bounds[i].number;
+        times_ns[i] = rl_view_state_to_clock(state, run, bounds[i].time_ns);
+        if (has_all && number >= 0 && number < n_iterations) {
+            for (; point < lane->n_checkpoints; point++) {
+                const RlCheckpoint *at = &lane->checkpoints[point];
+                const int64_t n_begins =
+                    own <= at->n_sums ? lane->sums[at->first_sum + own - 1].n_begins : 0;
+                if (n_begins > number)
+                    break;
+                edge = at->edge;
+                n_passed = n_begins;
+            }
+            for (; edge < lane->n_edges && n_passed <= number; edge++)
+                n_passed += lane->top[edge] == own && rl_lane_is_begin(lane, edge);
+            times_ns[i] = lane->time_ns[edge - (edge > 0)];
+        }
+        times_ns[i] = i > 0 ? MAX(times_ns[i], times_ns[i - 1]) : times_ns[i];
+    }
 }
 
 static void add_lane(Change *changes, const int64_t *bounds_ns, size_t n, const RlRun *run,
@@ -95,12 +138,13 @@ static void add_lane(Change *changes, const int64_t *bounds_ns, size_t n, const 
     }
 }
 
-/* For n stretches from the first, the change on the band's lane whose work changed most, so that
- * one slow lane is not averaged away. NULL if no lane of the band has a counterpart. */
-static Change *measure_band(const Map *map, const RlBand *band,
-                            const int64_t *const bounds_ns[RL_MAX_RUNS], size_t n) {
+/* For the stretches between some bounds, the change on the band's lane whose work changed most, so
+ * that one slow lane is not averaged away. NULL if no lane of the band has a counterpart. */
+static Change *measure_band(const Map *map, const RlBand *band, const Bound *bounds, size_t n) {
     const RlViewState *state = map->layout->state;
     g_autofree Change *own = g_new(Change, n);
+    g_autofree int64_t *times_ns = g_new(int64_t, n + 1);
+    g_auto(RlCursor) cursor = {0};
     Change *largest = NULL;
     for (size_t t = band->first_track; t < band->first_track + band->n_tracks; t++) {
         const RlTrack *track = &state->tracks->tracks[t];
@@ -108,8 +152,11 @@ static Change *measure_band(const Map *map, const RlBand *band,
             continue;
         for (size_t i = 0; i < n; i++)
             own[i] = (Change){0, 0, t};
-        add_lane(own, bounds_ns[0], n, state->runs[0], &state->runs[0]->lanes[track->lane], -1);
-        add_lane(own, bounds_ns[1], n, state->runs[1], &state->runs[1]->lanes[track->twin], 1);
+        for (guint r = 0; r < RL_MAX_RUNS; r++) {
+            const RlLane *lane = &state->runs[r]->lanes[r == 0 ? track->lane : track->twin];
+            cut_lane(map, r, lane, bounds, n + 1, &cursor, times_ns);
+            add_lane(own, times_ns, n, state->runs[r], lane, r == 0 ? -1 : 1);
+        }
         largest = largest ? largest : g_memdup2(own, n * sizeof *own);
         for (size_t i = 0; i < n; i++)
             largest[i] = ABS(own[i].work_ns) > ABS(largest[i].work_ns) ? own[i] : largest[i];
@@ -134,33 +181,31 @@ static void draw_band(size_t index, gpointer data) {
         rl_layout_get_band(map->panel, map->first_track + index * map->panel->per_band);
     const int top = rl_raster_get_row(raster, band.top),
               bottom = rl_raster_get_row(raster, band.bottom);
-    const int64_t *bounds_ns[] = {(gconstpointer)map->bounds[0]->data,
-                                  (gconstpointer)map->bounds[1]->data};
-    const size_t n = map->bounds[0]->len - 1;
-    g_autofree Change *changes = measure_band(map, &band, bounds_ns, n);
-    for (size_t i = 0; i < n; i++)
+    const Bound *bounds = map->bounds.data;
+    g_autofree Change *changes = measure_band(map, &band, bounds, map->bounds.length - 1);
+    for (size_t i = 0; i + 1 < map->bounds.length; i++)
         rl_raster_fill(
-            raster, rl_raster_get_column(raster, rl_layout_get_x(map->layout, bounds_ns[0][i])),
-            top, rl_raster_get_column(raster, rl_layout_get_x(map->layout, bounds_ns[0][i + 1])),
+            raster, rl_raster_get_column(raster, rl_layout_get_x(map->layout, bounds[i].time_ns)),
+            top, rl_raster_get_column(raster, rl_layout_get_x(map->layout, bounds[i + 1].time_ns)),
             bottom,
-            changes ? get_color(map, &changes[i], bounds_ns[0][i + 1] - bounds_ns[0][i])
+            changes ? get_color(map, &changes[i], bounds[i + 1].time_ns - bounds[i].time_ns)
                     : rl_difference_get_color(RL_NO_COUNTERPART));
 }
 
 void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
                         const RlRaster *raster) {
     Map map = {
-        theme,  layout,
-        panel,  raster,
-        {NULL}, rl_layout_get_band(panel, rl_layout_get_track(panel, panel->lanes.y)).first_track};
+        theme, layout, panel, raster,
+        .first_track =
+            rl_layout_get_band(panel, rl_layout_get_track(panel, panel->lanes.y)).first_track};
     find_bounds(&map);
-    rl_parallel_for(
-        (rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height) - map.first_track) /
-                panel->per_band +
-            1,
-        draw_band, &map);
-    g_array_unref(map.bounds[0]);
-    g_array_unref(map.bounds[1]);
+    if (map.bounds.length > 1)
+        rl_parallel_for(
+            (rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height) - map.first_track) /
+                    panel->per_band +
+                1,
+            draw_band, &map);
+    rl_column_clear(&map.bounds);
 }
 
 static void add_change(GStrvBuilder *lines, const char *label, int64_t change_ns) {
@@ -175,17 +220,13 @@ void rl_difference_describe(GStrvBuilder *lines, const RlLayout *layout, const R
     const RlViewState *state = layout->state;
     Map map = {.layout = layout};
     find_bounds(&map);
-    g_autoptr(GArray) bounds = map.bounds[0], unused = map.bounds[1];
-    const size_t after = rl_times_before(bounds->data, bounds->len, sizeof(int64_t),
-                                         rl_layout_get_time(layout, x) + 1);
-    const RlRange in_a = x < layout->left || after == 0 || after == bounds->len
-                             ? state->range
-                             : (RlRange){g_array_index(bounds, int64_t, after - 1),
-                                         g_array_index(bounds, int64_t, after)};
-    const RlRange in_b = rl_view_state_to_run(state, 1, in_a);
-    const int64_t *bounds_ns[] = {(const int64_t[]){in_a.from_ns, in_a.to_ns},
-                                  (const int64_t[]){in_b.from_ns, in_b.to_ns}};
-    g_autofree Change *change = measure_band(&map, band, bounds_ns, 1);
+    g_autofree Bound *all = map.bounds.data;
+    const size_t after =
+        rl_times_before(all, map.bounds.length, sizeof *all, rl_layout_get_time(layout, x) + 1);
+    const Bound in_view[] = {{state->range.from_ns, -1}, {state->range.to_ns, -1}};
+    const Bound *bounds =
+        x < layout->left || after == 0 || after == map.bounds.length ? in_view : all + after - 1;
+    g_autofree Change *change = measure_band(&map, band, bounds, 1);
     if (!change) {
         g_strv_builder_add_many(lines, _("Only in"),
                                 state->tracks->tracks[band->first_track].run == 0 ? "A" : "B",
@@ -194,7 +235,7 @@ void rl_difference_describe(GStrvBuilder *lines, const RlLayout *layout, const R
     }
     g_autofree char *name =
         rl_run_dup_lane_name(state->runs[0], state->tracks->tracks[change->track].lane);
-    g_autofree char *length = rl_time_dup_duration(in_a.to_ns - in_a.from_ns);
+    g_autofree char *length = rl_time_dup_duration(bounds[1].time_ns - bounds[0].time_ns);
     if (band->n_tracks > 1)
         g_strv_builder_add_many(lines, _("Largest change"), name, NULL);
     g_strv_builder_add_many(lines, _("Stretch of A"), length, NULL);

@@ -65,7 +65,7 @@ void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
                       theme->rule);
     double free_x = 0;
     const gboolean is_shared = is_below && rl_layout_find_run(layout, 0)->rulers[0].height == 0;
-    if (layout->state->n_runs > 1 && !is_shared) {
+    if (layout->state->tracks->arrangement != RL_STACKED && !is_shared) {
         rl_scene_add_text(scene, (RlPoint){rect.x - 1.9 * scene->font_size, text_y},
                           run == 0 ? "A" : "B", RL_TEXT_BOLD,
                           rl_color_mix(rl_color_get_run_tint(run), theme->ink, 50));

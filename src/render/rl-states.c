@@ -14,6 +14,7 @@ typedef struct {
     size_t odd_track; /* The one least like the band's mean... */
     double oddness;   /* ...and the share of its time that is spent otherwise. */
     double usual_oddness;
+    gboolean is_merged;
 } Strip;
 
 typedef struct {
@@ -76,6 +77,7 @@ static void find_oddest(const Job *job, Strip *strip, const int64_t *totals_ns,
             strip->odd_track = tracks[i];
         }
     }
+    strip->is_merged = TRUE;
     strip->usual_oddness = get_median(distances, n);
 }
 
@@ -173,9 +175,13 @@ void rl_states_add_names(RlScene *scene, const GArray *wide) {
 
 static void add_outliers(const Job *job, GArray *outliers) {
     g_autofree double *usual = g_new(double, job->n_strips);
+    size_t n_merged = 0;
     for (size_t i = 0; i < job->n_strips; i++)
-        usual[i] = job->strips[i].usual_oddness;
-    const double threshold = MAX(0.05, 5 * get_median(usual, job->n_strips));
+        if (job->strips[i].is_merged)
+            usual[n_merged++] = job->strips[i].usual_oddness;
+    if (n_merged == 0)
+        return;
+    const double threshold = MAX(0.05, 5 * get_median(usual, n_merged));
     for (size_t i = 0; i < job->n_strips; i++)
         if (job->strips[i].oddness > threshold)
             g_array_append_vals(outliers, &(uint32_t){(uint32_t)job->strips[i].odd_track}, 1);

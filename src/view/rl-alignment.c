@@ -12,22 +12,23 @@ static RlAlignment *new_alignment(RlAlignmentKind kind, const char *name, size_t
     alignment->name = g_strdup(name);
     alignment->times_ns[0] = g_new(int64_t, capacity);
     alignment->times_ns[1] = g_new(int64_t, capacity);
+    alignment->numbers = g_new(int64_t, capacity);
     return alignment;
 }
 
-static void add_moment(RlAlignment *alignment, int64_t a_ns, int64_t b_ns) {
+static void add_moment(RlAlignment *alignment, int64_t a_ns, int64_t b_ns, int64_t number) {
     const size_t n = alignment->n_times;
     if (n > 0 && (a_ns <= alignment->times_ns[0][n - 1] || b_ns <= alignment->times_ns[1][n - 1]))
         return;
     alignment->times_ns[0][n] = a_ns;
     alignment->times_ns[1][n] = b_ns;
-    alignment->n_times++;
+    alignment->numbers[alignment->n_times++] = number;
 }
 
 RlAlignment *rl_alignment_new_shift(RlAlignmentKind kind, const char *name, int64_t a_ns,
                                     int64_t b_ns) {
     RlAlignment *alignment = new_alignment(kind, name, 1);
-    add_moment(alignment, a_ns, b_ns);
+    add_moment(alignment, a_ns, b_ns, -1);
     return alignment;
 }
 
@@ -41,9 +42,9 @@ RlAlignment *rl_alignment_new_iterations(const RlRun *a, const RlRun *b, const c
     alignment->n_iterations[1] = in_b->len - 1;
     if (a->span.from_ns < g_array_index(in_a, int64_t, 0) &&
         b->span.from_ns < g_array_index(in_b, int64_t, 0))
-        add_moment(alignment, a->span.from_ns, b->span.from_ns);
+        add_moment(alignment, a->span.from_ns, b->span.from_ns, -1);
     for (guint k = 0; k < n_times; k++)
-        add_moment(alignment, g_array_index(in_a, int64_t, k), g_array_index(in_b, int64_t, k));
+        add_moment(alignment, g_array_index(in_a, int64_t, k), g_array_index(in_b, int64_t, k), k);
     return alignment;
 }
 
@@ -87,6 +88,7 @@ static void clear_alignment(gpointer data) {
     g_free(alignment->name);
     g_free(alignment->times_ns[0]);
     g_free(alignment->times_ns[1]);
+    g_free(alignment->numbers);
 }
 
 void rl_alignment_unref(RlAlignment *alignment) {

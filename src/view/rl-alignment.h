@@ -11,6 +11,7 @@ typedef struct {
     RlAlignmentKind kind;
     char *name;           /* The state or instant that it goes by, or NULL. */
     int64_t *times_ns[2]; /* On A's clock and on B's; each strictly ascending. */
+    int64_t *numbers;     /* For each time, which occurrence begins there, or -1. */
     size_t n_times;
     size_t n_iterations[2];
 } RlAlignment;

@@ -4,7 +4,7 @@
 enum {
     MIN_SPAN_NS = 10,
     MIN_VISIBLE_TRACKS = 2,
-    READABLE_TRACKS = 48,
+    READABLE_TRACKS = 72,
     MAX_HISTORY = 200,
     BURST_US = 700000
 };
@@ -135,9 +135,8 @@ void rl_view_reveal_lane(RlView *self, guint run, uint32_t lane) {
     const double n_tracks = (double)panel->n_tracks,
                  top = (double)(first - panel->first_track) / n_tracks;
     const double height = (last - first + 1) / n_tracks;
-    /* An expanded lane needs room for its names; any other only has to stand alone. */
-    const double n_readable = (last > first ? READABLE_TRACKS / 1.5 : 2.0 * READABLE_TRACKS) /
-                              (state->tracks->arrangement == RL_STACKED ? state->n_runs : 1);
+    const double n_readable =
+        (double)READABLE_TRACKS / (state->tracks->arrangement == RL_STACKED ? state->n_runs : 1);
     const double zoom = MAX(state->lane_zoom, n_tracks / n_readable);
     if (zoom == state->lane_zoom && top >= state->lane_scroll &&
         top + height <= state->lane_scroll + 1 / zoom + 1e-9)

@@ -60,8 +60,8 @@ static inline RlRange rl_view_state_get_focus(const RlViewState *state) {
 
 /* FALSE if the runs hold only attributes. */
 static inline gboolean rl_view_state_has_timeline(const RlViewState *state) {
-    return state->n_runs > 0 &&
-           state->runs[0]->n_lanes + state->runs[state->n_runs - 1]->n_lanes > 0;
+    return (state->runs[0] && state->runs[0]->n_lanes > 0) ||
+           (state->runs[1] && state->runs[1]->n_lanes > 0);
 }
 
 /* A run's name, told apart from the other's. */

@@ -6,7 +6,10 @@ driver_dep = declare_dependency(
 foreach name : [
   'attributes-pane',
   'filter-pane',
+  'inspect-panes',
+  'table-panes',
   'window',
+  'window-workbench',
 ]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: driver_dep)
   # They share one display, and so one pointer and one keyboard focus.

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 static const BenchGroup *const groups[] = {
-    &bench_group_load,   &bench_group_flood,      &bench_group_frames,
-    &bench_group_stored, &bench_group_attributes,
+    &bench_group_load,    &bench_group_flood,  &bench_group_frames,
+    &bench_group_actions, &bench_group_stored, &bench_group_attributes,
 };
 
 enum { MAX_TRACES = 32 };

@@ -1,5 +1,6 @@
 executable(
   'rankline-bench',
+  'bench-actions.c',
   'bench-attributes.c',
   'bench-flood.c',
   'bench-frames.c',
