@@ -2,6 +2,7 @@
 
 #include "base/rl-column.h"
 #include "base/rl-parallel.h"
+#include "model/rl-cursor.h"
 
 #include <glib/gi18n.h>
 
