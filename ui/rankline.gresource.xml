@@ -6,9 +6,11 @@
     <file>rl-attribute-row.ui</file>
     <file>rl-attributes-pane.ui</file>
     <file>rl-attributes.css</file>
+    <file>rl-changes-pane.ui</file>
     <file>rl-details-pane.ui</file>
     <file>rl-filter-pane.ui</file>
     <file>rl-go-to.ui</file>
+    <file>rl-headline-bar.ui</file>
     <file>rl-legend-pane.ui</file>
     <file>rl-legend-row.ui</file>
     <file>rl-legend.css</file>

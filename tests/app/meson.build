@@ -5,6 +5,7 @@ driver_dep = declare_dependency(
 
 foreach name : [
   'attributes-pane',
+  'comparison-panes',
   'filter-pane',
   'inspect-panes',
   'table-panes',
