@@ -262,6 +262,9 @@ RlHeadline *rl_headline_new(const RlComparison *comparison) {
         say_wait(self, comparison);
     if (comparison->cause == RL_CAUSE_UNCLEAR)
         say(self, _("No single state accounts for it."), NULL, 0);
+    if (comparison->lengths_differ && comparison->culprits->len == 0 &&
+        comparison->n_ranks[comparison->slow] < comparison->runs[comparison->slow]->n_ranks)
+        say(self, _("The cause may be on a rank that the filter hides."), NULL, 0);
     return self;
 }
 

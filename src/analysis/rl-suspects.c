@@ -5,6 +5,8 @@
 
 /* Less than this share of a run is not worth a word, however sure it is. */
 #define MIN_SHARE 0.01
+/* More is never called noise: waits scatter widely when a lane elsewhere is slow. */
+#define MAX_NOISE_SHARE 0.1
 /* For a normal distribution: the standard deviation over the median absolute deviation, and the
  * error of a median over that of a mean. */
 #define DEVIATION_PER_MAD 1.4826
@@ -159,7 +161,7 @@ GArray *rl_suspects_find(const RlRun *first, const RlRun *second, const RlSelect
                          .relative_variance = pool_variance(second, trends, n, 0),
                          .suspects = g_array_new(FALSE, FALSE, sizeof(RlSuspect))};
     const double chance_ns = MIN_DEVIATIONS * find_length_deviation(&judge, trends, n);
-    *noise_ns = llround(CLAMP(chance_ns, min_ns, (double)RL_TIME_LIMIT_NS));
+    *noise_ns = llround(CLAMP(chance_ns, min_ns, min_ns / MIN_SHARE * MAX_NOISE_SHARE));
     g_array_sort(array, compare_keys);
     for (size_t start = 0, end = 0; start < n; start = end) {
         while (end < n && trends[end].key == trends[start].key)

@@ -187,6 +187,8 @@ static void test_command_forms(void) {
     g_autoptr(RlTestResult) text = RL_TEST_RANKLINE("diff", GOOD, SLOW);
     g_assert_cmpint(text->status, ==, 0);
     rl_test_assert_contains(text->out, "compute on rank 5 takes");
+    g_autoptr(RlTestResult) victims = RL_TEST_RANKLINE("diff", GOOD, SLOW, "--filter=0:3");
+    rl_test_assert_contains(victims->out, "a rank that the filter hides");
     g_autoptr(RlTestResult) tsv = RL_TEST_RANKLINE("diff", GOOD, SLOW, "--format=tsv");
     g_assert_true(g_str_has_prefix(tsv->out, "name\ta\tb\tchange\nMPI_Waitall\t"));
     g_autoptr(RlTestResult) lanes =
