@@ -112,24 +112,16 @@ static void free_answer(gpointer data) {
     g_free(answer);
 }
 
-/* Warnings are plain text, and a stored run keeps them in the language it was read in. The builder
- * puts this one last. */
-static guint find_skew_warning(const RlRun *run) {
-    for (guint i = 0; i < run->warnings->len; i++)
-        if (strstr(run->warnings->pdata[i], "clock skew"))
-            return i;
-    return run->warnings->len - 1;
-}
-
 static gpointer compute(const RlViewState *state) {
     Answer *answer = g_new0(Answer, 1);
     answer->state = rl_view_state_copy(state);
     answer->problems = g_array_new(FALSE, FALSE, sizeof(Problem));
     for (guint r = 0; r < state->n_runs; r++) {
         const RlRun *run = state->runs[r];
+        /* The builder puts the warning of clock skew last. */
         const guint skew =
             run->warnings->len > 0 && rl_traffic_find_backward(run, &answer->worst[r]) > 0
-                ? find_skew_warning(run)
+                ? run->warnings->len - 1
                 : G_MAXUINT;
         for (guint i = 0; i < run->warnings->len; i++)
             g_array_append_vals(answer->problems, &(Problem){RL_NO_LANE, i, (uint8_t)r, i == skew},

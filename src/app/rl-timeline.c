@@ -125,10 +125,12 @@ void rl_timeline_show_lane_menu(RlTimeline *self) {
     const RlLaneChoices *choices = rl_view_get_lane_choices(self->view);
     g_autoptr(GMenu) items = g_menu_new(), menu = g_menu_new();
     g_autofree char *name = rl_run_dup_lane_name(run, track->lane);
-    g_menu_append(items,
-                  rl_lane_set_contains(choices->expanded, &run->lanes[track->lane]) ? _("Collapse")
-                                                                                    : _("Expand"),
-                  "win.expand-pointed");
+    if (choices->arrangement != RL_DIFFERENCE || rl_view_get_state(self->view)->n_runs == 1)
+        g_menu_append(items,
+                      rl_lane_set_contains(choices->expanded, &run->lanes[track->lane])
+                          ? _("Collapse")
+                          : _("Expand"),
+                      "win.expand-pointed");
     g_menu_append(items,
                   rl_lane_set_contains(choices->pinned, &run->lanes[track->lane]) ? _("Unpin")
                                                                                   : _("Pin"),

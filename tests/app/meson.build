@@ -10,6 +10,7 @@ foreach name : [
   'inspect-panes',
   'table-panes',
   'window',
+  'window-walk',
   'window-workbench',
 ]
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: driver_dep)

@@ -16,7 +16,8 @@ static void test_overview_and_history(Driver *driver) {
                  DRIVER_STATE(driver)->range.to_ns < 900 * MS);
     driver_send("key g");
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "Such as"));
-    driver_send("type 200ms..0.25s\n");
+    driver_send("type 200ms..0.25s");
+    driver_send("key Return");
     DRIVER_AWAIT(DRIVER_STATE(driver)->range.from_ns == 200 * MS &&
                  DRIVER_STATE(driver)->range.to_ns == 250 * MS);
     driver_send("key alt+Left alt+Left alt+Left");
