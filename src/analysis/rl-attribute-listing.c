@@ -46,21 +46,10 @@ GPtrArray *rl_attribute_listing_select(const RlAttributeDiff *diff, bool without
     return rows;
 }
 
-/* A leading quote counts, because a spreadsheet strips it and reads on, across tabs and lines. */
-static bool needs_apostrophe(const char *cell) {
-    cell += strspn(cell, " ");
-    if (*cell == '\0' || !strchr("=+-@\"", *cell))
-        return false;
-    char *end;
-    g_ascii_strtod(cell, &end);
-    bool is_number = *cell == '-' && g_ascii_isdigit(cell[1]) && *end == '\0';
-    return !is_number;
-}
-
 static void append_cell(GString *out, const char *bytes, gssize length, char ending) {
     size_t start = out->len;
     rl_text_append_escaped(out, bytes, length);
-    if (needs_apostrophe(out->str + start))
+    if (rl_text_needs_apostrophe(out->str + start))
         g_string_insert_c(out, (gssize)start, '\'');
     g_string_append_c(out, ending);
 }

@@ -164,10 +164,8 @@ gboolean rl_spread_find_longest(const RlRun *run, const RlSelection *selection, 
     return search.best_lane != RL_NO_LANE;
 }
 
-/* A leading quote counts, because a spreadsheet strips it and reads on, across tabs and lines. */
 static void append_name(GString *out, const char *name) {
-    const char first = name[strspn(name, " ")];
-    if (first != '\0' && strchr("=+-@\"", first))
+    if (rl_text_needs_apostrophe(name))
         g_string_append_c(out, '\'');
     rl_text_append_escaped(out, name, -1);
 }

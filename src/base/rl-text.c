@@ -60,3 +60,14 @@ char *rl_text_dup_short(const char *bytes, size_t max_chars) {
 }
 
 char *rl_text_dup_count(uint64_t count) { return g_strdup_printf("%'" PRIu64, count); }
+
+/* A leading quote counts, because a spreadsheet strips it and reads on, across tabs and lines. */
+gboolean rl_text_needs_apostrophe(const char *cell) {
+    cell += strspn(cell, " ");
+    if (*cell == '\0' || !strchr("=+-@\"", *cell))
+        return FALSE;
+    char *end;
+    g_ascii_strtod(cell, &end);
+    const gboolean is_number = *cell == '-' && g_ascii_isdigit(cell[1]) && *end == '\0';
+    return !is_number;
+}

@@ -17,3 +17,6 @@ char *rl_text_dup_short(const char *bytes, size_t max_chars);
 
 /* A count for people, with the locale's digit groups. */
 char *rl_text_dup_count(uint64_t count);
+
+/* Whether a spreadsheet would take a cell for a formula unless an apostrophe came first. */
+gboolean rl_text_needs_apostrophe(const char *cell);

@@ -1,5 +1,6 @@
 #include "cli/rl-diff-timing.h"
 
+#include "analysis/rl-attribute-spelling.h"
 #include "analysis/rl-headline.h"
 #include "base/rl-text.h"
 #include "cli/rl-table.h"
@@ -97,11 +98,30 @@ static void write_attributes(const RlAttributeDiff *diff) {
         const RlDiffRow *row = rl_attribute_diff_get_row(diff, i);
         if (row->status == RL_DIFF_SAME || row->status == RL_DIFF_UNREADABLE)
             continue;
+        /* Two long arrays can start alike, so the one element that differs stands for them. */
+        g_autoptr(GArray) pairs =
+            row->n_differences == 1
+                ? rl_attribute_list_differences(row->a, row->b,
+                                                rl_attribute_diff_get_tolerance(diff), 1, NULL)
+                : NULL;
+        const RlElementPair *pair =
+            pairs && pairs->len > 0 && *g_array_index(pairs, RlElementPair, 0).index
+                ? &g_array_index(pairs, RlElementPair, 0)
+                : NULL;
         g_autofree char *path = rl_diff_row_dup_path(row);
-        rl_table_add_text(table, path);
+        g_autofree char *name =
+            row->n_differences > 1
+                ? g_strdup_printf(
+                      ngettext("%s (%llu element)", "%s (%llu elements)", row->n_differences), path,
+                      (unsigned long long)row->n_differences)
+                : g_strconcat(path, pair ? pair->index : "", NULL);
+        rl_table_add_text(table, name);
         for (guint r = 0; r < 2; r++) {
             g_autoptr(GString) cell = g_string_new(NULL);
-            rl_diff_row_append_cell(cell, row, r ? row->b : row->a, MAX_VALUE_BYTES);
+            if (pair)
+                rl_spelling_append_value(cell, r ? pair->b : pair->a, MAX_VALUE_BYTES);
+            else
+                rl_diff_row_append_cell(cell, row, r ? row->b : row->a, MAX_VALUE_BYTES);
             rl_table_add_text(table, (r ? row->b : row->a) ? cell->str : _("(absent)"));
         }
         n_shown++;
