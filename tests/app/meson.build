@@ -10,6 +10,7 @@ foreach name : [
   'inspect-panes',
   'table-panes',
   'window',
+  'window-choosers',
   'window-walk',
   'window-workbench',
 ]

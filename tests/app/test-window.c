@@ -110,39 +110,6 @@ static void test_filter(Driver *driver) {
     DRIVER_AWAIT(get_span(driver) < whole_ns);
 }
 
-static void test_compare_and_export(Driver *driver) {
-    g_assert_true(driver_shows(GTK_WIDGET(driver->window), "Sample"));
-    g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "export"));
-    driver_open(driver, "heat-good.clog2", NULL);
-    g_autofree char *other = driver_dup_trace("chain.clog2"),
-                    *figure = g_build_filename(driver->folder, "out.svg", NULL);
-    driver_send("key ctrl+shift+o");
-    driver_choose(driver, other);
-    DRIVER_AWAIT(DRIVER_STATE(driver)->n_runs == 2);
-    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "differences found"));
-    driver_send("key ctrl+shift+e");
-    driver_choose(driver, figure);
-    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "out.svg"));
-    g_autofree char *svg = NULL;
-    g_assert_true(g_file_get_contents(figure, &svg, NULL, NULL));
-    g_assert_nonnull(strstr(svg, ">chain.clog2</text>"));
-}
-
-static void test_attach_and_save(Driver *driver) {
-    driver_open(driver, "chain.clog2", NULL);
-    g_autofree char *metadata = g_test_build_filename(G_TEST_DIST, "data", "run-v1.h5", NULL);
-    g_autofree char *saved = g_build_filename(driver->folder, "saved.h5", NULL);
-    gtk_widget_activate_action(GTK_WIDGET(driver->window), "win.attach", NULL);
-    driver_choose(driver, metadata);
-    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "Attached"));
-    driver_send("key ctrl+s");
-    driver_choose(driver, saved);
-    DRIVER_AWAIT(g_file_test(saved, G_FILE_TEST_EXISTS));
-    driver_open(driver, saved, NULL);
-    g_assert_nonnull(rl_attributes_find(DRIVER_STATE(driver)->runs[0]->attributes, "/", "answer"));
-    g_assert_cmpuint(DRIVER_STATE(driver)->runs[0]->n_ranks, ==, 4);
-}
-
 static void test_attributes_alone(Driver *driver) {
     g_autofree char *a = g_test_build_filename(G_TEST_DIST, "data", "hdf5", "runs-a.h5", NULL);
     g_autofree char *b = g_test_build_filename(G_TEST_DIST, "data", "hdf5", "runs-b.h5", NULL);
@@ -200,8 +167,6 @@ int main(int argc, char **argv) {
     driver_add_test("/window/drags", test_drags);
     driver_add_test("/window/select", test_select);
     driver_add_test("/window/filter", test_filter);
-    driver_add_test("/window/compare-and-export", test_compare_and_export);
-    driver_add_test("/window/attach-and-save", test_attach_and_save);
     driver_add_test("/window/attributes-alone", test_attributes_alone);
     driver_add_test("/window/bad-file-keeps-the-runs", test_bad_file);
     driver_add_test("/window/cancel", test_cancel);
