@@ -39,8 +39,9 @@ gboolean rl_bounds_parse(const char *text, RlBoundsKind kind, RlBounds *bounds, 
     RlBounds read = widest[kind];
     if (!parse_end(low, kind, &read.min) || !parse_end(high, kind, &read.max)) {
         g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
-                            kind == RL_BOUNDS_TAG ? _("Tags are like 3, 1:5 or 10:")
-                                                  : _("Sizes are like 64, 1k: or 8:2M"));
+                            kind == RL_BOUNDS_TAG
+                                ? _("Tags are like 3, 1:5 or 10:")
+                                : _("Type a size (64), a least size (1k:) or a range (8:2M)"));
         return FALSE;
     }
     if (read.min > read.max) {

@@ -41,8 +41,17 @@ static Part plain(const char *key, char *text) { return (Part){key, text, {.kind
 
 static Part name_run(const char *key, guint run) { return plain(key, g_strdup(run ? "B" : "A")); }
 
-static RlLink link_range(guint run, RlRange range) {
-    return (RlLink){.kind = RL_LINK_RANGE, .run = run, .range = range};
+static RlLink link_range(guint run, RlRange range, RlRange marked) {
+    return (RlLink){.kind = RL_LINK_RANGE, .run = run, .range = range, .marked = marked};
+}
+
+/* A clock that starts far from zero says little by itself. */
+static char *dup_moment(const RlRun *run, int64_t time_ns, int64_t step_ns) {
+    g_autofree char *moment = rl_time_dup_moment(time_ns, step_ns);
+    g_autofree char *elapsed = rl_time_dup_moment(time_ns - run->span.from_ns, step_ns);
+    return ABS(run->span.from_ns) > rl_run_get_duration(run) / 10
+               ? g_strdup_printf(_("%s (%s into the run)"), moment, elapsed)
+               : g_steal_pointer(&moment);
 }
 
 RlLink rl_link_to_suspect(const RlSuspect *suspect, guint run) {
@@ -83,7 +92,9 @@ static char *dup_growth(double base_ns, double excess_ns) {
 static void say_lengths(RlHeadline *self, const RlComparison *comparison) {
     const int64_t *lengths_ns = comparison->lengths_ns;
     const int64_t gap_ns = ABS(lengths_ns[1] - lengths_ns[0]);
-    const RlLink whole = link_range(comparison->slow, comparison->ranges[comparison->slow]);
+    const RlRange longer = comparison->ranges[comparison->slow];
+    const RlLink whole =
+        link_range(comparison->slow, longer, (RlRange){longer.to_ns - gap_ns, longer.to_ns});
     const double ratio = (double)lengths_ns[1] / (double)MAX(lengths_ns[0], 1);
     const Part parts[] = {
         {"{gap}", rl_time_dup_duration(gap_ns), whole},
@@ -198,10 +209,12 @@ static void say_work(RlHeadline *self, const RlComparison *comparison) {
     const RlLink lane = {RL_LINK_LANE, slow, culprits->lane, .range = comparison->ranges[slow]};
     const Part parts[] = {
         name_run("{slow}", slow),
-        {"{from}", rl_time_dup_moment(stretch.from_ns, step_ns),
-         link_range(slow, (RlRange){stretch.from_ns - margin_ns, stretch.from_ns + margin_ns})},
+        {"{from}", dup_moment(comparison->runs[slow], stretch.from_ns, step_ns),
+         link_range(slow, (RlRange){stretch.from_ns - margin_ns, stretch.from_ns + margin_ns},
+                    stretch)},
         {"{to}", rl_time_dup_moment(stretch.to_ns, step_ns),
-         link_range(slow, (RlRange){stretch.to_ns - margin_ns, stretch.to_ns + margin_ns})},
+         link_range(slow, (RlRange){stretch.to_ns - margin_ns, stretch.to_ns + margin_ns},
+                    stretch)},
         {"{state}",
          culprits->category == RL_NO_CATEGORY
              ? g_strdup(_("work outside MPI"))
@@ -209,8 +222,10 @@ static void say_work(RlHeadline *self, const RlComparison *comparison) {
                                  MAX_NAME_CHARS),
          instance},
         {"{lanes}", dup_lanes(comparison), lane},
-        {"{growth}", dup_growth(base_ns, excess_ns), link_range(slow, stretch)},
-        {"{added}", rl_time_dup_duration(culprits->change_ns), link_range(slow, stretch)},
+        {"{growth}", dup_growth(base_ns, excess_ns),
+         link_range(slow, comparison->ranges[slow], stretch)},
+        {"{added}", rl_time_dup_duration(culprits->change_ns),
+         link_range(slow, comparison->ranges[slow], stretch)},
         {"{loop}", rl_text_dup_short(loop ? loop->name : "", MAX_NAME_CHARS), instance},
         plain("{many}", rl_text_dup_count(loop ? (size_t)loop->counts[slow] : culprits->counts[1])),
         plain("{few}", rl_text_dup_count(loop ? (size_t)loop->counts[!slow] : culprits->counts[0])),

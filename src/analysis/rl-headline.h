@@ -18,6 +18,7 @@ typedef struct {
     uint32_t lane, edge;
     RlRange range;     /* On the run's own clock. */
     size_t start, end; /* Bytes of the headline's text. */
+    RlRange marked;    /* The part of the range that is meant, unless it is empty. */
 } RlLink;
 
 typedef struct {

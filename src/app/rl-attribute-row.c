@@ -1,5 +1,6 @@
 #include "app/rl-attribute-row.h"
 
+#include "analysis/rl-attribute-spelling.h"
 #include "app/rl-attribute-marks.h"
 #include "base/rl-text.h"
 
@@ -11,6 +12,8 @@
 #define INDENT_PX 12
 #define NAME_CHARS 200
 #define VALUE_BYTES 120
+
+enum { SHORT_LIST = 3 };
 
 struct _RlAttributeRow {
     GtkWidget parent;
@@ -117,6 +120,21 @@ static void show_object(RlAttributeRow *self, RlAttributeList *list) {
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
 }
 
+/* Two long lists can start alike, so their first differing element stands for them. */
+static void show_first_difference(const RlDiffRow *row, RlTolerance tolerance, GtkLabel *a,
+                                  GtkLabel *b) {
+    if (row->status != RL_DIFF_CHANGED || rl_shape_count_items(row->a->shape) <= SHORT_LIST)
+        return;
+    g_autoptr(GArray) pairs = rl_attribute_list_differences(row->a, row->b, tolerance, 1, NULL);
+    for (guint side = 0; side < 2 && pairs->len > 0; side++) {
+        const RlElementPair *pair = &g_array_index(pairs, RlElementPair, 0);
+        g_autoptr(GString) text = g_string_append(g_string_new(pair->index), " = ");
+        rl_spelling_append_value(text, side == 0 ? pair->a : pair->b, VALUE_BYTES);
+        rl_attribute_marks_show_bytes(side == 0 ? a : b,
+                                      g_string_append(text, row->n_differences > 1 ? ", …" : ""));
+    }
+}
+
 static void show_attribute(RlAttributeRow *self) {
     const RlDiffRow *row = self->line->row;
     GtkLabel *a = GTK_LABEL(self->value_a), *b = GTK_LABEL(self->value_b);
@@ -126,6 +144,7 @@ static void show_attribute(RlAttributeRow *self) {
     set_style(self->name, NULL);
     rl_attribute_marks_show_side(a, row, row->a, VALUE_BYTES);
     rl_attribute_marks_show_side(b, row, row->b, VALUE_BYTES);
+    show_first_difference(row, rl_attribute_diff_get_tolerance(self->line->diff), a, b);
     set_style(self->value_a, is_tinted && row->a ? "side-a" : "side");
     set_style(self->value_b, is_tinted && row->b ? "side-b" : "side");
     if (is_pair || row->status == RL_DIFF_UNREADABLE)

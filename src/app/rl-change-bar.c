@@ -5,11 +5,13 @@
 struct _RlChangeBar {
     GtkWidget parent;
     double value;
+    gboolean is_suspect; /* Strong however short, for the victims always have the longer bars. */
 };
 G_DEFINE_FINAL_TYPE(RlChangeBar, rl_change_bar, GTK_TYPE_WIDGET)
 
-void rl_change_bar_set_value(RlChangeBar *self, double value) {
+void rl_change_bar_set_value(RlChangeBar *self, double value, gboolean is_suspect) {
     self->value = value;
+    self->is_suspect = is_suspect;
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -27,7 +29,8 @@ static void rl_change_bar_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
     const float middle_px = floorf((float)gtk_widget_get_width(widget) / 2),
                 height_px = (float)gtk_widget_get_height(widget),
                 length_px = ceilf((float)fabs(value) * (middle_px - 1));
-    const GdkRGBA color = rl_change_bar_pick_color(value), axis = {0.5F, 0.5F, 0.5F, 0.5F};
+    const GdkRGBA color = rl_change_bar_pick_color(RL_CHANGE_BAR(widget)->is_suspect ? 1 : value),
+                  axis = {0.5F, 0.5F, 0.5F, 0.5F};
     gtk_snapshot_append_color(snapshot, &axis, &GRAPHENE_RECT_INIT(middle_px, 0, 1, height_px));
     gtk_snapshot_append_color(snapshot, &color,
                               &GRAPHENE_RECT_INIT(value < 0 ? middle_px - length_px : middle_px + 1,

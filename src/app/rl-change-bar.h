@@ -7,7 +7,7 @@
 G_DECLARE_FINAL_TYPE(RlChangeBar, rl_change_bar, RL, CHANGE_BAR, GtkWidget)
 
 /* From -1 to 1. */
-void rl_change_bar_set_value(RlChangeBar *self, double value);
+void rl_change_bar_set_value(RlChangeBar *self, double value, gboolean is_suspect);
 
 /* Grey near 0, turning to orange towards 1 and to blue towards -1. It suits both themes. */
 GdkRGBA rl_change_bar_pick_color(double value);

@@ -208,7 +208,16 @@ static void bind_name(RlChangesPane *self, GtkWidget *cell, const Row *row) {
     rl_swatch_set_color(RL_SWATCH(swatch), rl_palette_get_color(self->answer->state->palette, run,
                                                                 row->change->categories[run]));
     g_object_set(gtk_widget_get_next_sibling(swatch), "label", name, "tooltip-text", name, NULL);
-    gtk_widget_set_visible(gtk_widget_get_last_child(cell), row->suspect != NULL);
+    GtkWidget *mark = gtk_widget_get_last_child(cell);
+    gtk_widget_set_visible(mark, row->suspect != NULL);
+    if (!row->suspect)
+        return;
+    g_autofree char *lane = rl_run_dup_lane_name(self->answer->state->runs[1], row->suspect->lane);
+    g_autofree char *change = rl_time_dup_duration(row->suspect->change_ns);
+    g_autofree char *why = g_strdup_printf(_("It grew by %s on %s. The table covers the whole run; "
+                                             "the headline gives the growth while it was slow."),
+                                           change, lane);
+    gtk_widget_set_tooltip_text(mark, why);
 }
 
 static void on_bind(GtkListItemFactory *factory, GtkListItem *item, RlChangesPane *self) {
@@ -219,7 +228,7 @@ static void on_bind(GtkListItemFactory *factory, GtkListItem *item, RlChangesPan
     if (column == NAME) {
         bind_name(self, cell, row);
     } else if (column == BAR) {
-        rl_change_bar_set_value(RL_CHANGE_BAR(cell), value);
+        rl_change_bar_set_value(RL_CHANGE_BAR(cell), value, row->suspect != NULL);
     } else {
         g_autofree char *text = dup_cell(row->change, column);
         gtk_label_set_text(GTK_LABEL(cell), text);

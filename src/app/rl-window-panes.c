@@ -12,6 +12,8 @@ void rl_window_show_side_page(RlWindow *self, const char *name) {
 static void on_side_page(RlWindow *self, int page) {
     rl_window_show_side_page(self, side_pages[page]);
     GtkWidget *pane = gtk_stack_get_visible_child(self->side_stack);
+    if (pane == GTK_WIDGET(self->attributes_pane))
+        gtk_widget_activate_action(pane, "attributes.back", NULL);
     if (!gtk_widget_grab_focus(pane))
         gtk_widget_child_focus(pane, GTK_DIR_TAB_FORWARD);
 }

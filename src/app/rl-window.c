@@ -206,5 +206,5 @@ static void rl_window_init(RlWindow *self) {
     rl_window_add_store_actions(self);
     rl_window_add_view_actions(self);
     rl_window_add_shortcuts(self);
-    on_view_changed(self, G_MAXUINT);
+    rl_view_set_runs(self->view, NULL, NULL); /* Brings every action and pane up to date. */
 }

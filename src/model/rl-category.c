@@ -75,7 +75,7 @@ RlFamily rl_family_from_name(const char *name) {
 
 const char *rl_family_get_title(RlFamily family) {
     static const char *const titles[RL_N_FAMILIES] = {
-        [RL_FAMILY_USER] = N_("The program’s own states"),
+        [RL_FAMILY_USER] = N_("Own states"),
         [RL_FAMILY_SEND] = N_("MPI sends"),
         [RL_FAMILY_RECEIVE] = N_("MPI receives"),
         [RL_FAMILY_WAIT] = N_("MPI waits"),

@@ -225,8 +225,9 @@ void rl_difference_describe(GStrvBuilder *lines, const RlLayout *layout, const R
     const size_t after =
         rl_times_before(all, map.bounds.length, sizeof *all, rl_layout_get_time(layout, x) + 1);
     const Bound in_view[] = {{state->range.from_ns, -1}, {state->range.to_ns, -1}};
-    const Bound *bounds =
-        x < layout->left || after == 0 || after == map.bounds.length ? in_view : all + after - 1;
+    const Bound *bounds = !all || x < layout->left || after == 0 || after == map.bounds.length
+                              ? in_view
+                              : all + after - 1;
     g_autofree Change *change = measure_band(&map, band, bounds, 1);
     if (!change) {
         g_strv_builder_add_many(lines, _("Only in"),

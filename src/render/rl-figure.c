@@ -114,7 +114,10 @@ RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state) {
     RlRect area = {margin, margin, figure->width - 2 * margin, figure->height - 2 * margin};
     const size_t n_ranks = state->runs[0]->n_ranks;
     g_autofree char *usual =
-        state->n_runs > 1
+        state->tracks->arrangement == RL_DIFFERENCE ? g_strdup(_("Where B loses and gains time"))
+        : state->alignment->kind == RL_ALIGN_ITERATION
+            ? g_strdup(_("Two runs, aligned by iteration"))
+        : state->n_runs > 1
             ? g_strdup(_("Two runs on one time scale"))
             : g_strdup_printf(ngettext("Timeline of %zu rank", "Timeline of %zu ranks", n_ranks),
                               n_ranks);

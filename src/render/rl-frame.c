@@ -62,6 +62,19 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
             if (tracks[track].depth == 0 && stride > 1)
                 add_lane_label(scene, layout, panel, track, 0, theme->ink, taken);
         }
+    for (size_t track = first; is_interleaved && stride > 1 && track <= last;
+         track = rl_layout_get_band(panel, track).first_track + panel->per_band)
+        for (guint r = 0; r < RL_MAX_RUNS; r++) {
+            /* Where labels are thinned, a tint still tells the runs apart. */
+            const RlBand band = rl_layout_get_run_band(panel, track, r);
+            const double top = rl_scene_snap(scene, MAX(band.top, panel->lanes.y)),
+                         bottom = rl_scene_snap(
+                             scene, MIN(band.bottom, panel->lanes.y + panel->lanes.height));
+            if (bottom > top && (band.n_tracks > 1 || tracks[track].run == r))
+                rl_scene_add_rect(scene,
+                                  (RlRect){layout->left - (r == 0 ? 7 : 4), top, 3, bottom - top},
+                                  rl_color_get_run_tint(r));
+        }
     for (size_t track = first - (first - panel->panel.first_track) % stride; track <= last;
          track += stride)
         if (tracks[track].depth <= 0)

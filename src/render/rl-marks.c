@@ -14,7 +14,7 @@ static int get_column(const Pen *pen, int64_t time_ns) {
     return rl_raster_get_column(pen->raster, rl_layout_get_run_x(pen->layout, pen->run, time_ns));
 }
 
-/* A triangle with a rim of the ground's colour, so that it shows on any state. */
+/* A triangle with a rim, so that it shows on any state. */
 static void paint_mark(const Pen *pen, int64_t time_ns, gboolean hangs, RlColor color) {
     const int x = CLAMP(get_column(pen, time_ns), 0, pen->raster->width - 1);
     const int rim = pen->size >= 4 ? MAX((int)pen->raster->scale / 2, 1) : 0;
@@ -22,7 +22,7 @@ static void paint_mark(const Pen *pen, int64_t time_ns, gboolean hangs, RlColor 
         const int half = (pen->size - 1 - row) * 2 / 3,
                   y = hangs ? pen->top + row : pen->bottom - 1 - row;
         rl_raster_fill(pen->raster, x - half - rim, y, x + half + rim + 1, y + 1,
-                       pen->theme->ground);
+                       hangs ? pen->theme->ink : pen->theme->ground);
         if (row < pen->size)
             rl_raster_fill(pen->raster, x - half, y, x + half + 1, y + 1, color);
     }
@@ -76,7 +76,9 @@ static void paint_lane(const Pen *pen, const RlLane *lane) {
         if (event->category >= state->runs[pen->run]->n_categories ||
             !rl_palette_is_lit(state->palette, pen->run, event->category))
             continue;
-        paint_mark(pen, event->time_ns, TRUE, pen->theme->ink);
+        paint_mark(pen, event->time_ns, TRUE,
+                   pen->size >= 4 ? rl_palette_get_color(state->palette, pen->run, event->category)
+                                  : pen->theme->ink);
         const size_t next = rl_lane_events_before(lane, event->time_ns + pen->spacing_ns);
         i = MAX(i, next);
     }

@@ -1,6 +1,6 @@
 #include "render/rl-ruler.h"
 
-enum { MAX_STEPS_FROM_ZERO = 20000 };
+enum { MAX_STEPS_FROM_ZERO = 1000 };
 
 typedef struct {
     int64_t step_ns;

@@ -15,6 +15,10 @@ typedef struct {
     double oddness;   /* ...and the share of its time that is spent otherwise. */
     double usual_oddness;
     gboolean is_merged;
+    /* Two lanes are equally unlike each other, so the other strips must tell which is the odd one.
+     */
+    size_t second_track;
+    int64_t *pair_ns; /* Both lanes' times by slot; NULL unless there are just two. */
 } Strip;
 
 typedef struct {
@@ -76,6 +80,11 @@ static void find_oddest(const Job *job, Strip *strip, const int64_t *totals_ns,
             strip->oddness = distances[i];
             strip->odd_track = tracks[i];
         }
+    }
+    if (n == 2) {
+        strip->odd_track = tracks[0];
+        strip->second_track = tracks[1];
+        strip->pair_ns = g_memdup2(totals_ns, 2 * n_slots * sizeof *totals_ns);
     }
     strip->is_merged = TRUE;
     strip->usual_oddness = get_median(distances, n);
@@ -173,6 +182,17 @@ void rl_states_add_names(RlScene *scene, const GArray *wide) {
     rl_scene_end_group(scene);
 }
 
+static size_t find_odd_track(const Job *job, const Strip *strip) {
+    const size_t n_slots = job->layout->state->palette->n_slots;
+    double lead = 0;
+    for (const Strip *other = job->strips; strip->pair_ns && other < job->strips + job->n_strips;
+         other++)
+        for (size_t i = 0; other != strip && other->pair_ns && i < 2 * n_slots; i++)
+            lead += fabs((double)(strip->pair_ns[n_slots + i % n_slots] - other->pair_ns[i])) -
+                    fabs((double)(strip->pair_ns[i % n_slots] - other->pair_ns[i]));
+    return lead > 0 ? strip->second_track : strip->odd_track;
+}
+
 static void add_outliers(const Job *job, GArray *outliers) {
     g_autofree double *usual = g_new(double, job->n_strips);
     size_t n_merged = 0;
@@ -184,7 +204,8 @@ static void add_outliers(const Job *job, GArray *outliers) {
     const double threshold = MAX(0.05, 5 * get_median(usual, n_merged));
     for (size_t i = 0; i < job->n_strips; i++)
         if (job->strips[i].oddness > threshold)
-            g_array_append_vals(outliers, &(uint32_t){(uint32_t)job->strips[i].odd_track}, 1);
+            g_array_append_vals(outliers,
+                                &(uint32_t){(uint32_t)find_odd_track(job, &job->strips[i])}, 1);
 }
 
 void rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
@@ -217,12 +238,13 @@ void rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelL
     for (size_t i = 0; i <= grid.n_cells; i++)
         columns[i] = get_column(&job, grid.from_ns + (int64_t)(i << grid.shift));
     rl_parallel_for(MIN(n_strips, N_PARTS), draw_part, &job);
+    if (outliers)
+        add_outliers(&job, outliers);
 
     for (size_t i = 0; i < n_strips; i++) {
         if (wide)
             add_wide(&job, &strips[i], panel, wide);
         g_free(strips[i].wide.data);
+        g_free(strips[i].pair_ns);
     }
-    if (outliers)
-        add_outliers(&job, outliers);
 }

@@ -47,11 +47,12 @@ RlRanking *rl_ranking_new(const RlViewState *state) {
     RlKind kind;
     if (item->kind == RL_ITEM_NONE || !rl_item_get_kind(item, state->runs[item->run], &kind))
         return NULL;
+    /* A message that arrives before it leaves has no time in flight to rank. */
+    if (item->kind == RL_ITEM_ARROW && item->arrow.recv_ns < item->arrow.send_ns)
+        return NULL;
     RlRanking *ranking = g_new0(RlRanking, 1);
     const RlRange range = rl_item_get_range(item, state->runs[item->run]);
-    const gboolean is_skewed =
-        item->kind == RL_ITEM_ARROW && item->arrow.recv_ns < item->arrow.send_ns;
-    ranking->own_ns = is_skewed ? 0 : MAX(range.to_ns - range.from_ns, 0);
+    ranking->own_ns = MAX(range.to_ns - range.from_ns, 0);
     ranking->n_runs = state->n_runs;
     int64_t shortest_ns = ranking->own_ns, longest_ns = ranking->own_ns;
     for (guint r = 0; r < state->n_runs; r++) {

@@ -104,8 +104,16 @@ static void test_unlike_runs(Driver *driver) { walk(driver, "threads.clog2", "sl
 
 static void test_one_run(Driver *driver) { walk(driver, "aborted", NULL, 3); }
 
+static void test_no_run(Driver *driver) {
+    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
+        activate(driver, actions[i]);
+    g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "arrange"));
+    g_assert_true(driver_shows(GTK_WIDGET(driver->window), "Sample"));
+}
+
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
+    driver_add_test("/walk/no-run", test_no_run);
     driver_add_test("/walk/like-runs", test_like_runs);
     driver_add_test("/walk/unlike-runs", test_unlike_runs);
     driver_add_test("/walk/one-run", test_one_run);

@@ -257,6 +257,22 @@ static void test_layouts(void) {
     g_assert_true(has_text(&picture, "5.20 ms")); /* B's ruler keeps B's clock. */
 }
 
+/* Whether the odd lane is the first or the second of its band. */
+static void test_outlier_in_a_pair(void) {
+    for (int32_t odd = 100; odd < 102; odd++) {
+        RlBuilder *builder = rl_builder_new();
+        for (int32_t rank = 0; rank < 200; rank++)
+            rl_test_add_state(builder, rank, rank == odd ? "work" : "MPI_Wait", 0, 1000);
+        g_autoptr(RlRun) run = rl_test_finish(builder);
+        g_autoptr(RlView) view = rl_view_new();
+        rl_view_set_runs(view, run, NULL);
+        g_auto(Picture) picture = draw(view);
+        g_assert_cmpuint(picture.frame->layout.panels[0].per_band, ==, 2);
+        g_assert_cmpuint(picture.frame->outliers->len, ==, 1);
+        g_assert_cmpint(g_array_index(picture.frame->outliers, uint32_t, 0), ==, odd);
+    }
+}
+
 static void test_arrow_limits(void) {
     g_autoptr(RlView) view = make_view(0);
     g_auto(Picture) all = draw(view);
@@ -277,6 +293,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/workbench/projection", test_projection);
     g_test_add_func("/workbench/alignment", test_alignment);
     g_test_add_func("/workbench/layouts", test_layouts);
+    g_test_add_func("/workbench/outlier-in-a-pair", test_outlier_in_a_pair);
     g_test_add_func("/workbench/arrow-limits", test_arrow_limits);
     return g_test_run();
 }

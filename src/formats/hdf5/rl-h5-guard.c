@@ -20,8 +20,8 @@ enum {
     /* Processor time for one step, on top of as much again as all before it took. Time on the clock
        would blame the file for a busy machine. */
     MAX_STEP_CPU_S = 5,
-    FIRST_PATIENCE_S = 15,
-    N_ATTEMPTS = 4,
+    FIRST_PATIENCE_MS = 300,
+    N_ATTEMPTS = 10,
 };
 
 typedef enum { CHILD_ENDED, CHILD_LOOPS, CHILD_SLEEPS, CHILD_CANCELLED } Outcome;
@@ -91,18 +91,19 @@ static pid_t start_child(const Task *task, int *input, GError **error) {
     return child;
 }
 
-static int64_t get_cpu_s(pid_t child) {
+static int64_t get_cpu_us(pid_t child) {
     clockid_t clock;
     struct timespec used;
-    return clock_getcpuclockid(child, &clock) == 0 && clock_gettime(clock, &used) == 0 ? used.tv_sec
-                                                                                       : 0;
+    return clock_getcpuclockid(child, &clock) == 0 && clock_gettime(clock, &used) == 0
+               ? used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000
+               : 0;
 }
 
-static Outcome watch(pid_t child, int input, RlJob *shared, int64_t patience_s, RlJob *job,
+/* The more work a child has done, the more patience it gets. */
+static Outcome watch(pid_t child, int input, RlJob *shared, int64_t patience_ms, RlJob *job,
                      GString *bytes) {
-    gint *n_steps = &shared->n_reports;
     gint steps_seen = 0;
-    int64_t cpu_seen_s = 0, idle_ms = 0;
+    int64_t step_cpu_us = 0, last_cpu_us = 0, idle_ms = 0;
     while (rl_job_report(job, rl_job_get_fraction(shared), NULL)) {
         char chunk[65536];
         const int n_ready = poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS);
@@ -112,13 +113,15 @@ static Outcome watch(pid_t child, int input, RlJob *shared, int64_t patience_s, 
                 return CHILD_ENDED;
             g_string_append_len(bytes, chunk, n_read);
         }
-        if (n_ready > 0 || g_atomic_int_get(n_steps) != steps_seen) {
-            steps_seen = g_atomic_int_get(n_steps);
-            cpu_seen_s = get_cpu_s(child);
-            idle_ms = 0;
-        } else if (get_cpu_s(child) - cpu_seen_s >= MAX_STEP_CPU_S + cpu_seen_s) {
+        const int64_t cpu_us = get_cpu_us(child);
+        idle_ms = n_ready == 0 && cpu_us == last_cpu_us ? idle_ms + POLL_MS : 0;
+        last_cpu_us = cpu_us;
+        if (n_ready > 0 || g_atomic_int_get(&shared->n_reports) != steps_seen) {
+            steps_seen = g_atomic_int_get(&shared->n_reports);
+            step_cpu_us = cpu_us;
+        } else if (cpu_us - step_cpu_us >= (int64_t)MAX_STEP_CPU_S * G_USEC_PER_SEC + step_cpu_us) {
             return CHILD_LOOPS;
-        } else if (n_ready == 0 && (idle_ms += POLL_MS) > 1000 * (patience_s + cpu_seen_s)) {
+        } else if (idle_ms > patience_ms + cpu_us / 1000) {
             return CHILD_SLEEPS;
         }
     }
@@ -134,7 +137,7 @@ static gboolean collect(const Task *task, RlJob *job, GString *bytes, GError **e
         const pid_t child = start_child(task, &input, error);
         if (child < 0)
             return FALSE;
-        outcome = watch(child, input, task->shared, FIRST_PATIENCE_S << attempt, job,
+        outcome = watch(child, input, task->shared, FIRST_PATIENCE_MS << attempt, job,
                         g_string_truncate(bytes, 0));
         if (outcome != CHILD_ENDED)
             kill(child, SIGKILL);
