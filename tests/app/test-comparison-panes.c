@@ -108,7 +108,7 @@ static void test_headline(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
                             WORK " on rank 2 takes 80 % longer.");
     click_link(fixture, WORK);
     assert_first_slow_is_selected(fixture);
-    click_link(fixture, "588.0 ms");
+    click_link(fixture, "588.0 ms (88.0 ms into the run)");
     const RlRange range = rl_view_get_state(fixture->view)->range;
     g_assert_cmpint((range.from_ns + range.to_ns) / 2, ==, 11 * SLOW_STEP * MS);
     click_link(fixture, "cells");

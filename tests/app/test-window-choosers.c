@@ -1,8 +1,8 @@
 /* What the window does through the file chooser. */
 #include "driver.h"
 
-/* GTK 4.8's chooser leaks from code with no symbols, which no suppression can name. The driver still
- * checks that each window frees its view. */
+/* GTK 4.8's chooser leaks from code with no symbols, which no suppression can name. The driver
+ * still checks that each window frees its view. */
 int __lsan_is_turned_off(void);
 int __lsan_is_turned_off(void) { return 1; }
 

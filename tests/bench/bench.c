@@ -57,7 +57,7 @@ static void print_figure(double value, int n_decimals) {
 }
 
 void bench_report(const Bench *bench, const char *what, BenchCost cost, const char *note) {
-    g_print("| %-6s | %-28s |", bench->group->name, what);
+    g_print("| %-7s | %-28s |", bench->group->name, what);
     print_figure(cost.wall_ms, 1);
     print_figure(cost.cpu_ms, 1);
     print_figure(cost.peak_mb, 0);
@@ -91,9 +91,9 @@ static void print_heading(const char *const *names) {
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         if (is_picked(groups[i], names))
             g_print("Method of %s: %s\n", groups[i]->name, groups[i]->method);
-    g_print("\n| %-6s | %-28s | %8s | %8s | %8s | %-40s |\n", "Group", "Measurement", "Wall ms",
+    g_print("\n| %-7s | %-28s | %8s | %8s | %8s | %-40s |\n", "Group", "Measurement", "Wall ms",
             "CPU ms", "Peak MB", "Note");
-    g_print("|--------|------------------------------|---------:|---------:|---------:|"
+    g_print("|---------|------------------------------|---------:|---------:|---------:|"
             "------------------------------------------|\n");
 }
 
