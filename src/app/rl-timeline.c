@@ -10,6 +10,8 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+enum { MAX_STRETCH = 8 }; /* Beyond it a frame is no likeness, and cairo may fail to scale it. */
+
 struct _RlTimeline {
     GtkWidget parent;
     GtkWidget *zoom_button, *lane_menu;
@@ -181,8 +183,8 @@ static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const Rl
     const double from = rl_layout_get_x(layout, drawn.from_ns),
                  to = rl_layout_get_x(layout, drawn.to_ns);
     const double stretch = (to - from) / layout->width;
-    if (memcmp(&drawn, &layout->state->range, sizeof drawn) == 0 || stretch > 8 ||
-        to < layout->left || from > layout->left + layout->width)
+    if (memcmp(&drawn, &layout->state->range, sizeof drawn) == 0 || stretch > MAX_STRETCH ||
+        stretch < 1.0 / MAX_STRETCH || to < layout->left || from > layout->left + layout->width)
         return;
     for (guint i = 0; i < layout->n_panels; i++) {
         const RlRect lanes = layout->panels[i].lanes;

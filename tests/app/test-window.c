@@ -28,6 +28,30 @@ static void test_wheel(Driver *driver) {
     DRIVER_AWAIT(get_span(driver) == whole_ns);
 }
 
+/* The last frame stands in for the next, and cairo fails on an image that is shrunk too far. */
+static void jump_out_from(Driver *driver, int64_t span_ns) {
+    rl_view_move_to(driver->view, (RlRange){500 * MS, 500 * MS + span_ns});
+    driver_settle(driver);
+    rl_view_fit(driver->view);
+    GtkWidget *timeline = GTK_WIDGET(rl_window_get_timeline(driver->window));
+    GtkSnapshot *snapshot = gtk_snapshot_new();
+    GTK_WIDGET_GET_CLASS(timeline)->snapshot(timeline, snapshot);
+    g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_ARGB32, gtk_widget_get_width(timeline), gtk_widget_get_height(timeline));
+    cairo_t *cr = cairo_create(image);
+    gsk_render_node_draw(node, cr);
+    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+    cairo_destroy(cr);
+    cairo_surface_destroy(image);
+}
+
+static void test_far_jump(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    for (int64_t span_ns = 10; span_ns < 1000 * MS; span_ns *= 4)
+        jump_out_from(driver, span_ns);
+}
+
 static void test_keys(Driver *driver) {
     driver_open(driver, "heat-slow.clog2", NULL);
     const int64_t whole_ns = get_span(driver);
@@ -163,6 +187,7 @@ static void test_cancel(Driver *driver) {
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
     driver_add_test("/window/wheel-zooms-about-the-pointer", test_wheel);
+    driver_add_test("/window/far-jump", test_far_jump);
     driver_add_test("/window/keys", test_keys);
     driver_add_test("/window/drags", test_drags);
     driver_add_test("/window/select", test_select);
