@@ -170,6 +170,7 @@ if adw_dep.found()
     'app/rl-sheet.c',
     'app/rl-stats-pane.c',
     'app/rl-stats-sheet.c',
+    'app/rl-style.c',
     'app/rl-swatch.c',
     'app/rl-task-bar.c',
     'app/rl-timeline-input.c',

@@ -4,6 +4,7 @@
 #include "app/rl-attribute-details.h"
 #include "app/rl-attribute-options.h"
 #include "app/rl-attribute-row.h"
+#include "app/rl-style.h"
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
@@ -248,17 +249,6 @@ void rl_attributes_pane_set_attributes(RlAttributesPane *self, RlAttributes *a, 
     select_rows(self);
 }
 
-static void load_style(GdkDisplay *display) {
-    static const char key[] = "rl-attributes-style";
-    if (g_object_get_data(G_OBJECT(display), key))
-        return;
-    GtkCssProvider *provider = gtk_css_provider_new();
-    gtk_css_provider_load_from_resource(provider, "/org/rankline/Rankline/rl-attributes.css");
-    gtk_style_context_add_provider_for_display(display, GTK_STYLE_PROVIDER(provider),
-                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-    g_object_set_data_full(G_OBJECT(display), key, provider, g_object_unref);
-}
-
 static void rl_attributes_pane_dispose(GObject *object) {
     RlAttributesPane *self = RL_ATTRIBUTES_PANE(object);
     cancel_job(self);
@@ -304,7 +294,7 @@ static void rl_attributes_pane_class_init(RlAttributesPaneClass *klass) {
 }
 
 static void rl_attributes_pane_init(RlAttributesPane *self) {
-    load_style(gtk_widget_get_display(GTK_WIDGET(self)));
+    rl_style_load("rl-attributes.css");
     self->list = rl_attribute_list_new();
     gtk_widget_init_template(GTK_WIDGET(self));
     g_autoptr(GtkListItemFactory) factory = rl_attribute_row_new_factory(self->list);

@@ -2,6 +2,7 @@
 
 #include "app/rl-legend-row.h"
 #include "app/rl-query.h"
+#include "app/rl-style.h"
 #include "app/rl-swatch.h"
 #include "base/rl-text.h"
 
@@ -284,19 +285,11 @@ static void rl_legend_pane_finalize(GObject *object) {
     G_OBJECT_CLASS(rl_legend_pane_parent_class)->finalize(object);
 }
 
-static void load_style(void) {
-    g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
-    gtk_css_provider_load_from_resource(provider, "/org/rankline/Rankline/rl-legend.css");
-    gtk_style_context_add_provider_for_display(gdk_display_get_default(),
-                                               GTK_STYLE_PROVIDER(provider),
-                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-}
-
 static void rl_legend_pane_class_init(RlLegendPaneClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = rl_legend_pane_dispose;
     G_OBJECT_CLASS(klass)->finalize = rl_legend_pane_finalize;
-    load_style();
+    rl_style_load("rl-legend.css");
     gtk_widget_class_set_css_name(widget_class, "legendpane");
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/rankline/Rankline/rl-legend-pane.ui");

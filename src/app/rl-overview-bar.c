@@ -117,13 +117,6 @@ static void on_drag_end(RlOverviewBar *self) {
     self->grip = GRIP_NONE;
 }
 
-static void append_color(GtkSnapshot *snapshot, double x, double y, double width, double height,
-                         RlColor color) {
-    const GdkRGBA rgba = rl_color_to_rgba(color);
-    gtk_snapshot_append_color(snapshot, &rgba,
-                              &GRAPHENE_RECT_INIT((float)x, (float)y, (float)width, (float)height));
-}
-
 static void append_letter(GtkWidget *widget, GtkSnapshot *snapshot, guint run, double y,
                           RlColor ink) {
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, NULL);
@@ -150,15 +143,15 @@ static void rl_overview_bar_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
         append_letter(widget, snapshot, r, height * (r + 0.5) / 2, theme.ink);
     double left, right;
     get_frame(self, &left, &right);
-    append_color(snapshot, LEFT_PX, 0, left - LEFT_PX, height,
-                 rl_color_with_alpha(theme.ground, 0.55));
-    append_color(snapshot, right, 0, LEFT_PX + width - right, height,
-                 rl_color_with_alpha(theme.ground, 0.55));
+    rl_snapshot_fill(snapshot, (RlRect){LEFT_PX, 0, left - LEFT_PX, height},
+                     rl_color_with_alpha(theme.ground, 0.55));
+    rl_snapshot_fill(snapshot, (RlRect){right, 0, LEFT_PX + width - right, height},
+                     rl_color_with_alpha(theme.ground, 0.55));
     const RlColor frame = right - left < width - 1 ? theme.ink : theme.rule;
-    append_color(snapshot, left, -1, right - left, 1, frame);
-    append_color(snapshot, left, height, right - left, 1, frame);
-    append_color(snapshot, left - 1, -1, 2, height + 2, frame);
-    append_color(snapshot, right - 1, -1, 2, height + 2, frame);
+    rl_snapshot_fill(snapshot, (RlRect){left, -1, right - left, 1}, frame);
+    rl_snapshot_fill(snapshot, (RlRect){left, height, right - left, 1}, frame);
+    rl_snapshot_fill(snapshot, (RlRect){left - 1, -1, 2, height + 2}, frame);
+    rl_snapshot_fill(snapshot, (RlRect){right - 1, -1, 2, height + 2}, frame);
 }
 
 void rl_overview_bar_set_view(RlOverviewBar *self, RlView *view) {

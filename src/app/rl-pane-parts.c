@@ -4,18 +4,6 @@
 
 #include <glib/gi18n.h>
 
-void rl_pane_load_style(GtkWidget *widget) {
-    static const char key[] = "rl-panes-style";
-    GdkDisplay *display = gtk_widget_get_display(widget);
-    if (g_object_get_data(G_OBJECT(display), key))
-        return;
-    GtkCssProvider *provider = gtk_css_provider_new();
-    gtk_css_provider_load_from_resource(provider, "/org/rankline/Rankline/rl-panes.css");
-    gtk_style_context_add_provider_for_display(display, GTK_STYLE_PROVIDER(provider),
-                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-    g_object_set_data_full(G_OBJECT(display), key, provider, g_object_unref);
-}
-
 char *rl_pane_dup_scope(const RlViewState *state) {
     const RlRange range = rl_view_state_get_focus(state);
     const int64_t step_ns = MAX((range.to_ns - range.from_ns) / 200, 1);

@@ -5,9 +5,6 @@
 
 #include <gtk/gtk.h>
 
-/* Loads the panes' style sheet, once for each display. */
-void rl_pane_load_style(GtkWidget *widget);
-
 /* Says which range the figures are for, and whether lanes are left out. */
 char *rl_pane_dup_scope(const RlViewState *state);
 

@@ -1,6 +1,7 @@
 #include "app/rl-sheet.h"
 
 #include "app/rl-pane-parts.h"
+#include "app/rl-style.h"
 #include "base/rl-column.h"
 
 #include <glib/gi18n.h>
@@ -389,7 +390,7 @@ static void rl_sheet_class_init(RlSheetClass *klass) {
 static void rl_sheet_init(RlSheet *self) {
     self->row_px = 20;
     gtk_widget_init_template(GTK_WIDGET(self));
-    rl_pane_load_style(GTK_WIDGET(self));
+    rl_style_load("rl-panes.css");
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->body), draw, self, NULL);
     g_signal_connect_object(self->adjustment, "value-changed", G_CALLBACK(gtk_widget_queue_draw),
                             self->body, G_CONNECT_SWAPPED);

@@ -1,7 +1,7 @@
 /* A small square of a category's colour. */
 #pragma once
 
-#include "view/rl-color.h"
+#include "render/rl-scene.h"
 
 #include <gtk/gtk.h>
 
@@ -14,4 +14,11 @@ void rl_swatch_set_color(RlSwatch *self, RlColor color);
 static inline GdkRGBA rl_color_to_rgba(RlColor color) {
     return (GdkRGBA){(float)rl_color_get_channel(color, 16), (float)rl_color_get_channel(color, 8),
                      (float)rl_color_get_channel(color, 0), (float)rl_color_get_channel(color, 24)};
+}
+
+static inline void rl_snapshot_fill(GtkSnapshot *snapshot, RlRect rect, RlColor color) {
+    const GdkRGBA rgba = rl_color_to_rgba(color);
+    gtk_snapshot_append_color(
+        snapshot, &rgba,
+        &GRAPHENE_RECT_INIT((float)rect.x, (float)rect.y, (float)rect.width, (float)rect.height));
 }

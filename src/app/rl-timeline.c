@@ -166,13 +166,6 @@ void rl_timeline_set_dragging(RlTimeline *self, gboolean is_dragging) {
     update_zoom_button(self);
 }
 
-static void append_color(GtkSnapshot *snapshot, RlRect rect, RlColor color) {
-    const GdkRGBA rgba = rl_color_to_rgba(color);
-    gtk_snapshot_append_color(
-        snapshot, &rgba,
-        &GRAPHENE_RECT_INIT((float)rect.x, (float)rect.y, (float)rect.width, (float)rect.height));
-}
-
 /* Until the next frame is ready, the last one's lanes stand in for it, shifted and stretched. */
 static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                          const RlTheme *theme) {
@@ -189,7 +182,7 @@ static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const Rl
     for (guint i = 0; i < layout->n_panels; i++) {
         const RlRect lanes = layout->panels[i].lanes;
         const double left = MAX(from, lanes.x), right = MIN(to, lanes.x + lanes.width);
-        append_color(snapshot, lanes, theme->lane);
+        rl_snapshot_fill(snapshot, lanes, theme->lane);
         gtk_snapshot_push_clip(snapshot,
                                &GRAPHENE_RECT_INIT((float)left, (float)lanes.y,
                                                    (float)(right - left), (float)lanes.height));
@@ -250,19 +243,20 @@ static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayou
         return;
     for (guint i = 0; i < layout->n_panels; i++) {
         const RlRect lanes = layout->panels[i].lanes;
-        append_color(snapshot, (RlRect){lanes.x, lanes.y, MAX(left - lanes.x, 0), lanes.height},
-                     veil);
-        append_color(snapshot, (RlRect){right, lanes.y, MAX(end - right, 0), lanes.height}, veil);
+        rl_snapshot_fill(snapshot, (RlRect){lanes.x, lanes.y, MAX(left - lanes.x, 0), lanes.height},
+                         veil);
+        rl_snapshot_fill(snapshot, (RlRect){right, lanes.y, MAX(end - right, 0), lanes.height},
+                         veil);
         if (left >= layout->left)
-            append_color(snapshot, (RlRect){left - 1, lanes.y, 2, lanes.height}, accent);
+            rl_snapshot_fill(snapshot, (RlRect){left - 1, lanes.y, 2, lanes.height}, accent);
         if (right <= end)
-            append_color(snapshot, (RlRect){right - 1, lanes.y, 2, lanes.height}, accent);
+            rl_snapshot_fill(snapshot, (RlRect){right - 1, lanes.y, 2, lanes.height}, accent);
     }
     const RlRect ruler = layout->panels[0].rulers[0];
     g_autofree char *length =
         rl_time_dup_duration(layout->state->marked.to_ns - layout->state->marked.from_ns);
-    append_color(snapshot, (RlRect){left, round(ruler.y + ruler.height) - 2, right - left, 3},
-                 accent);
+    rl_snapshot_fill(snapshot, (RlRect){left, round(ruler.y + ruler.height) - 2, right - left, 3},
+                     accent);
     append_tag(self, snapshot, layout, ruler, (left + right) / 2, length, accent, 0xffffffff);
 }
 
@@ -276,9 +270,9 @@ static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLay
         (int64_t)((double)(state->range.to_ns - state->range.from_ns) / layout->width);
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
          panel++) {
-        append_color(snapshot,
-                     (RlRect){floor(self->pointer.x), panel->lanes.y, 1, panel->lanes.height},
-                     rl_color_with_alpha(theme->ink, 0.55));
+        rl_snapshot_fill(snapshot,
+                         (RlRect){floor(self->pointer.x), panel->lanes.y, 1, panel->lanes.height},
+                         rl_color_with_alpha(theme->ink, 0.55));
         for (guint r = state->has_marked ? 1 : 0; r < state->n_runs; r++) {
             g_autofree char *time = rl_time_dup_moment(
                 rl_view_state_to_clock(state, r, rl_layout_get_time(layout, self->pointer.x)),
@@ -293,9 +287,9 @@ static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLay
 static void rl_timeline_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
     RlTimeline *self = RL_TIMELINE(widget);
     const RlTheme theme = rl_theme_get(self->canvas.is_dark);
-    append_color(snapshot,
-                 (RlRect){0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)},
-                 theme.ground);
+    rl_snapshot_fill(snapshot,
+                     (RlRect){0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)},
+                     theme.ground);
     RlLayout layout;
     if (!rl_timeline_get_layout(self, &layout))
         return;

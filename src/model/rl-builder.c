@@ -94,10 +94,6 @@ void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color)
     ((RlCategory *)builder->categories.data)[category].color = color;
 }
 
-void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label) {
-    get_draft(builder, lane)->label = rl_builder_add_text(builder, lane, label);
-}
-
 RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category) {
     return ((const RlCategory *)builder->categories.data)[category].family;
 }

@@ -33,7 +33,7 @@ uint32_t rl_builder_category(RlBuilder *builder, const char *name);
 gboolean rl_builder_check(const RlBuilder *builder, GError **error);
 
 void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color);
-void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label);
+
 RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category);
 RlAttributes *rl_builder_get_attributes(RlBuilder *builder);
 

@@ -69,10 +69,6 @@ const char *rl_lane_get_cargo(const RlLane *lane, uint32_t edge) {
     return cargo ? rl_lane_get_text(lane, cargo->text) : NULL;
 }
 
-const RlCollective *rl_lane_get_collective(const RlLane *lane, uint32_t begin_edge) {
-    return find_edge(begin_edge, lane->collectives, lane->n_collectives, sizeof(RlCollective));
-}
-
 void rl_lane_free_columns(RlLane *lane) {
     gconstpointer const columns[] = {lane->time_ns,    lane->top,         lane->row,
                                      lane->categories, lane->checkpoints, lane->sums,

@@ -154,7 +154,6 @@ RlState rl_lane_get_state(const RlLane *lane, uint32_t begin_edge);
 /* These return NULL where there is none. */
 const char *rl_lane_get_text(const RlLane *lane, uint32_t text);
 const char *rl_lane_get_cargo(const RlLane *lane, uint32_t edge);
-const RlCollective *rl_lane_get_collective(const RlLane *lane, uint32_t begin_edge);
 
 /* Frees columns that were allocated with GLib. */
 void rl_lane_free_columns(RlLane *lane);

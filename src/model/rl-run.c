@@ -5,8 +5,6 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_BOXED_TYPE(RlRun, rl_run, rl_run_ref, rl_run_unref)
-
 RlRun *rl_run_new(void) {
     RlRun *run = g_atomic_rc_box_new0(RlRun);
     run->format = "";

@@ -32,9 +32,6 @@ typedef struct RlRun {
     struct RlRun *base; /* Unless NULL, the owner of all but the attributes. */
 } RlRun;
 
-#define RL_TYPE_RUN (rl_run_get_type())
-GType rl_run_get_type(void);
-
 /* An empty run, for the builder and for readers of stored runs. */
 RlRun *rl_run_new(void);
 RlRun *rl_run_ref(RlRun *run);
