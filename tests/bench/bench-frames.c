@@ -1,5 +1,4 @@
 /* Drawing the timeline of a large run, from the view state to the pixels. */
-#include "base/rl-column.h"
 #include "bench-measure.h"
 #include "formats/rl-load.h"
 #include "render/rl-frame.h"
@@ -32,16 +31,6 @@ static RlRange pick_range(GRand *random, RlRange whole) {
     return (RlRange){from_ns, from_ns + (int64_t)width_ns};
 }
 
-static gint compare_costs(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(((const BenchCost *)a)->wall_ms, ((const BenchCost *)b)->wall_ms);
-}
-
-/* By nearest rank. Sorts the costs. */
-static BenchCost find_percentile(BenchCost *costs, size_t n, size_t percent) {
-    qsort(costs, n, sizeof *costs, compare_costs);
-    return costs[(n * percent + 99) / 100 - 1];
-}
-
 static gboolean run(Bench *bench, GError **error) {
     const char *path = bench_get_trace(bench, BENCH_BIG_RING, error);
     g_autoptr(RlRun) ring = path ? rl_run_load(path, NULL, error) : NULL;
@@ -60,10 +49,12 @@ static gboolean run(Bench *bench, GError **error) {
         full[i] = draw_frame(view, whole);
 
     g_autofree char *name = bench_trace_dup_name(BENCH_BIG_RING);
-    bench_report(bench, "zoom sweep, median", find_percentile(sweep, N_SWEEP_FRAMES, 50), name);
-    bench_report(bench, "zoom sweep, 99th percentile", find_percentile(sweep, N_SWEEP_FRAMES, 99),
+    bench_report(bench, "zoom sweep, median", bench_find_percentile(sweep, N_SWEEP_FRAMES, 50),
                  name);
-    bench_report(bench, "full view, median of 21", find_percentile(full, N_FULL_FRAMES, 50), name);
+    bench_report(bench, "zoom sweep, 99th percentile",
+                 bench_find_percentile(sweep, N_SWEEP_FRAMES, 99), name);
+    bench_report(bench, "full view, median of 21", bench_find_percentile(full, N_FULL_FRAMES, 50),
+                 name);
     return TRUE;
 }
 

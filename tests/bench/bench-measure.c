@@ -1,5 +1,6 @@
 #include "bench-measure.h"
 
+#include "base/rl-column.h"
 #include "formats/rl-load.h"
 #include "formats/rl-source.h"
 
@@ -131,4 +132,13 @@ gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError 
                                 g_ascii_strtod(rest, NULL) * 1024 / 1e6};
     }
     return TRUE;
+}
+
+static gint compare_costs(gconstpointer a, gconstpointer b) {
+    return RL_COMPARE(((const BenchCost *)a)->wall_ms, ((const BenchCost *)b)->wall_ms);
+}
+
+BenchCost bench_find_percentile(BenchCost *costs, size_t n, size_t percent) {
+    qsort(costs, n, sizeof *costs, compare_costs);
+    return costs[(n * percent + 99) / 100 - 1];
 }

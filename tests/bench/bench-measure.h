@@ -9,6 +9,9 @@
 BenchCost bench_start(void);
 BenchCost bench_stop(BenchCost start);
 
+/* By nearest rank in wall time. Sorts the costs. */
+BenchCost bench_find_percentile(BenchCost *costs, size_t n, size_t percent);
+
 /* Each gives the run with the least wall time of five. A load fails unless it finds all of the
  * trace's drawables and no leftover. */
 gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);

@@ -13,6 +13,10 @@
 static const BenchGroup *const groups[] = {
     &bench_group_load,    &bench_group_flood,  &bench_group_frames,
     &bench_group_actions, &bench_group_stored, &bench_group_attributes,
+#if RL_HAVE_GUI
+    &bench_group_scroll,
+#endif
+
 };
 
 enum { MAX_TRACES = 32 };

@@ -16,6 +16,7 @@ extern const BenchGroup bench_group_load;
 extern const BenchGroup bench_group_flood;
 extern const BenchGroup bench_group_frames;
 extern const BenchGroup bench_group_actions;
+extern const BenchGroup bench_group_scroll;
 extern const BenchGroup bench_group_stored;
 extern const BenchGroup bench_group_attributes;
 

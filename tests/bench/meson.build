@@ -9,5 +9,6 @@ executable(
   'bench-stored.c',
   'bench-synth.c',
   'bench.c',
-  dependencies: core_dep,
+  adw_dep.found() ? 'bench-scroll.c' : [],
+  dependencies: adw_dep.found() ? app_dep : core_dep,
 )
