@@ -3,6 +3,7 @@
 #include "analysis/rl-attribute-layout.h"
 #include "analysis/rl-attribute-spelling.h"
 #include "app/rl-attribute-marks.h"
+#include "app/rl-background.h"
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
@@ -204,7 +205,7 @@ static void show_more_elements(RlAttributeDetails *self) {
     self->cancellable = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(self->line, self->cancellable, on_elements_listed, self);
     g_task_set_task_data(task, GUINT_TO_POINTER(self->n_elements + ELEMENTS_PER_PAGE), NULL);
-    g_task_run_in_thread(task, list_elements);
+    rl_background_run(task, list_elements);
 }
 
 static void clear_grid(GtkGrid *grid) {

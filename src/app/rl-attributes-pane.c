@@ -4,6 +4,7 @@
 #include "app/rl-attribute-details.h"
 #include "app/rl-attribute-options.h"
 #include "app/rl-attribute-row.h"
+#include "app/rl-background.h"
 #include "app/rl-style.h"
 #include "base/rl-text.h"
 
@@ -174,7 +175,7 @@ static void select_rows(RlAttributesPane *self) {
     self->cancellable = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_job_done, self);
     g_task_set_task_data(task, job, free_job);
-    g_task_run_in_thread(task, run_job);
+    rl_background_run(task, run_job);
 }
 
 static void compare_again(RlAttributesPane *self) {

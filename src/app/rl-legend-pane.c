@@ -1,5 +1,6 @@
 #include "app/rl-legend-pane.h"
 
+#include "app/rl-background.h"
 #include "app/rl-legend-row.h"
 #include "app/rl-query.h"
 #include "app/rl-style.h"
@@ -132,7 +133,7 @@ static void relist(RlLegendPane *self) {
                          g_strdup(gtk_editable_get_text(self->search_entry)), NULL};
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_listed, g_object_ref(self));
     g_task_set_task_data(task, listing, NULL);
-    g_task_run_in_thread(task, make_lines);
+    rl_background_run(task, make_lines);
 }
 
 static gpointer compute(const RlViewState *state) { return rl_legend_contents_new(state); }

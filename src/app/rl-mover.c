@@ -1,5 +1,6 @@
 #include "app/rl-mover.h"
 
+#include "app/rl-background.h"
 #include <gtk/gtk.h>
 
 /* A held key must not go on moving long after it is let go. */
@@ -65,7 +66,7 @@ static void start(RlView *view) {
     work->move = (RlMove)GPOINTER_TO_UINT(g_queue_peek_head(get_queue(view)));
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_found, g_object_ref(view));
     g_task_set_task_data(task, work, free_work);
-    g_task_run_in_thread(task, find);
+    rl_background_run(task, find);
 }
 
 void rl_mover_go(RlView *view, RlMove move) {

@@ -1,5 +1,7 @@
 #include "app/rl-query.h"
 
+#include "app/rl-background.h"
+
 typedef struct {
     const RlQuery *query;
     GtkWidget *pane;
@@ -49,7 +51,7 @@ static void refresh(Link *link) {
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_computed, link);
     g_task_set_task_data(
         task, g_memdup2(&(Work){link->query, rl_view_state_copy(state)}, sizeof(Work)), free_work);
-    g_task_run_in_thread(task, compute);
+    rl_background_run(task, compute);
 }
 
 static void on_view_changed(Link *link, guint changes) {

@@ -1,5 +1,6 @@
 #include "app/rl-sheet.h"
 
+#include "app/rl-background.h"
 #include "app/rl-pane-parts.h"
 #include "app/rl-style.h"
 #include "base/rl-column.h"
@@ -171,7 +172,7 @@ static void refresh(RlSheet *self) {
     gtk_widget_queue_draw(self->body);
     g_autoptr(GTask) task = g_task_new(NULL, self->sorting, on_sorted, self);
     g_task_set_task_data(task, g_memdup2(&sorting, sizeof sorting), free_sorting);
-    g_task_run_in_thread(task, sort_in_thread);
+    rl_background_run(task, sort_in_thread);
 }
 
 void rl_sheet_set_rows(RlSheet *self, const RlSheetRows *rows) {

@@ -1,5 +1,6 @@
 #include "app/rl-stats-pane.h"
 
+#include "app/rl-background.h"
 #include "app/rl-pane-parts.h"
 #include "app/rl-query.h"
 #include "app/rl-stats-sheet.h"
@@ -124,7 +125,7 @@ static void start(RlStatsPane *self, guint row, const char *path, GCancellable *
                        .path = g_strdup(path)};
     g_autoptr(GTask) task = g_task_new(NULL, cancellable, finish, self);
     g_task_set_task_data(task, g_memdup2(&work, sizeof work), free_work);
-    g_task_run_in_thread(task, run);
+    rl_background_run(task, run);
 }
 
 static void find_longest(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,

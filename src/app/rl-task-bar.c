@@ -1,5 +1,7 @@
 #include "app/rl-task-bar.h"
 
+#include "app/rl-background.h"
+
 enum { TICK_MS = 80, TICKS_BEFORE_SHOWN = 2 };
 
 typedef struct {
@@ -70,7 +72,7 @@ void rl_task_bar_run(RlTaskBar *self, const char *title, const RlTaskFuncs *func
     gtk_label_set_text(self->title, title);
     g_autoptr(GTask) handle = g_task_new(NULL, NULL, on_done, self->task);
     g_task_set_task_data(handle, self->task, NULL);
-    g_task_run_in_thread(handle, work);
+    rl_background_run(handle, work);
     g_object_notify_by_pspec(G_OBJECT(self), busy_property);
 }
 

@@ -1,99 +1,38 @@
 /* Opening runs: from the command line, a chooser or a drop. */
-#include "analysis/rl-attribute-diff.h"
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 #include "base/rl-paths.h"
-#include "base/rl-text.h"
-#include "formats/rl-load.h"
 
 #include <glib/gi18n.h>
 
-typedef struct {
-    RlWindow *window;
-    char *paths[RL_MAX_RUNS]; /* NULL for a run that is already loaded, or absent. */
-    RlRun *runs[RL_MAX_RUNS];
-    gboolean has_request, attributes_differ;
-    RlRequest request; /* Owns its filter and notes. */
-} Load;
-
-static void free_load(gpointer data) {
-    Load *load = data;
-    for (guint r = 0; r < RL_MAX_RUNS; r++) {
-        g_free(load->paths[r]);
-        g_clear_pointer(&load->runs[r], rl_run_unref);
-    }
-    g_clear_pointer(&load->request.filter, rl_filter_unref);
-    g_clear_pointer(&load->request.notes, g_array_unref);
-    g_free(load);
+static void free_request(gpointer data) {
+    RlRequest *request = data;
+    g_clear_pointer(&request->filter, rl_filter_unref);
+    g_clear_pointer(&request->notes, g_array_unref);
+    g_free(request);
 }
 
-static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
-    Load *load = data;
-    for (guint r = 0; r < RL_MAX_RUNS; r++) {
-        if (!load->paths[r])
-            continue;
-        load->runs[r] = rl_run_load(load->paths[r], job, error);
-        if (!load->runs[r])
-            return FALSE;
-    }
-    g_autoptr(RlAttributeDiff) diff =
-        load->runs[1] ? rl_attribute_diff_new(load->runs[0]->attributes, load->runs[1]->attributes,
-                                              NULL, job->cancellable, NULL)
-                      : NULL;
-    load->attributes_differ = diff && rl_attribute_diff_get_counts(diff)->n_different > 0;
-    return TRUE;
-}
-
-static void on_loaded(gpointer data, const GError *error) {
-    const Load *load = data;
-    RlWindow *self = load->window;
-    if (error) {
-        rl_window_show_error(self, _("Cannot Open the Run"), error->message);
-        return;
-    }
-    rl_view_set_runs(self->view, load->runs[0], load->runs[1]);
+/* The request may be NULL. */
+static void show_runs(RlWindow *self, const RlLoaded *loaded, gpointer request) {
+    rl_view_set_runs(self->view, loaded->runs[0], loaded->runs[1]);
     rl_window_remember_runs(self);
-    if (load->attributes_differ)
+    if (loaded->attributes_differ)
         gtk_stack_set_visible_child_name(self->side_stack, "attributes");
     g_autoptr(GError) refusal = NULL;
-    if (load->has_request && !rl_request_apply(&load->request, self->view, &refusal))
+    if (request && !rl_request_apply(request, self->view, &refusal))
         rl_window_show_toast(self, refusal->message);
-    /* Clock skew is common and has its button; missing data must not go unnoticed. */
-    for (guint r = 0; r < RL_MAX_RUNS; r++) {
-        if (!load->paths[r] || !load->runs[r]->is_cut || load->runs[r]->warnings->len == 0)
-            continue;
-        g_autofree char *name = rl_run_dup_name(load->runs[r], NULL);
-        g_autofree char *text =
-            g_strdup_printf("%s: %s", name, (const char *)load->runs[r]->warnings->pdata[0]);
-        rl_window_show_toast(self, text);
-    }
     gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
-}
-
-static Load *start_load(RlWindow *self, RlRun *kept_a, const char *path_a, const char *path_b) {
-    static const RlTaskFuncs funcs = {load_runs, on_loaded, free_load};
-    Load *load = g_new0(Load, 1);
-    load->window = self;
-    load->runs[0] = kept_a ? rl_run_ref(kept_a) : NULL;
-    load->paths[0] = g_strdup(path_a);
-    load->paths[1] = g_strdup(path_b);
-    g_autofree char *base = g_path_get_basename(path_a ? path_a : path_b);
-    g_autofree char *name = rl_text_dup_display(base);
-    g_autofree char *title = path_a && path_b ? g_strdup(_("Opening two runs…"))
-                                              : g_strdup_printf(_("Opening %s…"), name);
-    rl_task_bar_run(self->task_bar, title, &funcs, load);
-    return load;
 }
 
 void rl_window_open(RlWindow *self, const RlRequest *request) {
     if (!request->paths[0])
         return;
-    Load *load = start_load(self, NULL, request->paths[0], request->paths[1]);
-    load->has_request = TRUE;
-    load->request = (RlRequest){{NULL},
-                                request->filter ? rl_filter_ref(request->filter) : NULL,
-                                request->range,
-                                request->notes ? g_array_ref(request->notes) : NULL};
+    const RlRequest kept = {{NULL},
+                            request->filter ? rl_filter_ref(request->filter) : NULL,
+                            request->range,
+                            request->notes ? g_array_ref(request->notes) : NULL};
+    rl_window_load(self, NULL, request->paths, show_runs, g_memdup2(&kept, sizeof kept),
+                   free_request);
 }
 
 static void open_paths(RlWindow *self, const char *const *paths) {
@@ -102,12 +41,13 @@ static void open_paths(RlWindow *self, const char *const *paths) {
                              _("Choose one run, or two to compare. For the per-rank files of one "
                                "run, choose any one of them."));
     else
-        start_load(self, NULL, paths[0], paths[1]);
+        rl_window_load(self, NULL, paths, show_runs, NULL, NULL);
 }
 
 static void compare_with(RlWindow *self, const char *const *paths) {
     RlRun *a = rl_view_get_state(self->view)->runs[0];
-    start_load(self, a, a ? NULL : paths[0], a ? paths[0] : NULL);
+    rl_window_load(self, a, (const char *const[]){a ? NULL : paths[0], a ? paths[0] : NULL},
+                   show_runs, NULL, NULL);
 }
 
 /* NULL, after saying so, if a file is not on this machine. */

@@ -58,6 +58,18 @@ void rl_window_show_error(RlWindow *self, const char *heading, const char *messa
 
 void rl_window_show_side_page(RlWindow *self, const char *name);
 
+typedef struct {
+    RlRun *runs[RL_MAX_RUNS];
+    gboolean attributes_differ;
+} RlLoaded;
+
+typedef void (*RlLoadedFunc)(RlWindow *self, const RlLoaded *loaded, gpointer data);
+
+/* Loads the runs at two paths, and reports a failure itself. A path is NULL where there is no run,
+ * or where kept_a stands in. free_data may be NULL. */
+void rl_window_load(RlWindow *self, RlRun *kept_a, const char *const *paths, RlLoadedFunc on_loaded,
+                    gpointer data, GDestroyNotify free_data);
+
 /* Puts the open runs at the top of the recent ones. */
 void rl_window_remember_runs(RlWindow *self);
 
@@ -67,6 +79,7 @@ void rl_window_add_file_actions(RlWindow *self);
 void rl_window_add_lane_actions(RlWindow *self);
 void rl_window_add_pane_actions(RlWindow *self);
 void rl_window_add_recent_actions(RlWindow *self);
+void rl_window_add_reload_actions(RlWindow *self);
 void rl_window_add_export_actions(RlWindow *self);
 void rl_window_add_store_actions(RlWindow *self);
 void rl_window_add_view_actions(RlWindow *self);

@@ -202,6 +202,7 @@ static void rl_window_init(RlWindow *self) {
     rl_window_add_lane_actions(self);
     rl_window_add_pane_actions(self);
     rl_window_add_recent_actions(self);
+    rl_window_add_reload_actions(self);
     rl_window_add_export_actions(self);
     rl_window_add_store_actions(self);
     rl_window_add_view_actions(self);

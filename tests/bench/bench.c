@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 static const BenchGroup *const groups[] = {
-    &bench_group_load,    &bench_group_flood,  &bench_group_frames,
-    &bench_group_actions, &bench_group_stored, &bench_group_attributes,
+    &bench_group_load,   &bench_group_flood,      &bench_group_frames,
+    &bench_group_stored, &bench_group_attributes,
 #if RL_HAVE_GUI
-    &bench_group_scroll,
+    &bench_group_window, &bench_group_scroll,
 #endif
 
 };

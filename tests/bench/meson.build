@@ -1,6 +1,5 @@
 executable(
   'rankline-bench',
-  'bench-actions.c',
   'bench-attributes.c',
   'bench-flood.c',
   'bench-frames.c',
@@ -9,6 +8,6 @@ executable(
   'bench-stored.c',
   'bench-synth.c',
   'bench.c',
-  adw_dep.found() ? 'bench-scroll.c' : [],
+  adw_dep.found() ? ['bench-scroll.c', 'bench-window.c'] : [],
   dependencies: adw_dep.found() ? app_dep : core_dep,
 )
