@@ -2,7 +2,7 @@
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 #include "base/rl-text.h"
-#include "render/rl-figure.h"
+#include "render/rl-figure-file.h"
 
 #include <glib/gi18n.h>
 
@@ -22,8 +22,8 @@ static void free_export(gpointer data) {
 static gboolean write_figure(gpointer data, RlJob *job G_GNUC_UNUSED, GError **error) {
     const Export *export = data;
     RlFigure figure = {0};
-    return rl_figure_parse_size(&figure, NULL, NULL, error) &&
-           rl_figure_export(&figure, export->state, export->path, error);
+    return rl_figure_init(&figure, &RL_FIGURE_OPTIONS_INIT, error) &&
+           rl_figure_export(&figure, export->state, export->path, NULL, error);
 }
 
 void rl_window_report_saved(RlWindow *self, const char *path, const GError *error) {

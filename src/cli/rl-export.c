@@ -1,20 +1,10 @@
 #include "base/rl-error.h"
 #include "base/rl-text.h"
 #include "cli/rl-cli.h"
-#include "render/rl-figure.h"
+#include "render/rl-figure-file.h"
 #include "view/rl-request.h"
 
 #include <glib/gi18n.h>
-
-static void warn_of_unseen_notes(const RlViewState *state) {
-    for (guint i = 0; i < state->notes->len; i++) {
-        const RlNote *note = &g_array_index(state->notes, RlNote, i);
-        const char *why = rl_view_state_check_note(state, note);
-        g_autofree char *text = rl_text_dup_short(note->text, 40);
-        if (why)
-            rl_cli_warn(_("the note “%s” is not drawn: %s"), text, why);
-    }
-}
 
 static RlView *load_view(const RlCliArgs *args, GArray *notes, GError **error) {
     const RlSelection lanes = {args->selection.filter, RL_RANGE_ALL};
@@ -58,20 +48,23 @@ static RlExit run_export(GStrv argv, GError **error) {
                             _("name the figure with -o, such as “-o figure.png”"));
         return RL_EXIT_ERROR;
     }
-    RlFigure figure = {.title = title};
-    guint theme_choice;
-    if (!rl_figure_check_path(output, error) || !rl_figure_parse_size(&figure, size, dpi, error) ||
-        !rl_cli_parse_choice("--theme", theme, (const char *const[]){"light", "dark", NULL},
-                             &theme_choice, error))
+    RlFigure figure;
+    RlFigureFormat format;
+    guint scheme;
+    if (!rl_figure_find_format(output, &format, error) ||
+        !rl_cli_parse_choice("--theme", theme, rl_scheme_names, &scheme, error) ||
+        !rl_figure_init(&figure, &(RlFigureOptions){size, dpi, title, scheme, RL_PARTS_USUAL},
+                        error))
         return RL_EXIT_ERROR;
-    figure.is_dark = theme_choice == 1;
     g_autoptr(GArray) notes = rl_cli_parse_notes(note_specs, error);
     g_autoptr(RlView) view = notes ? load_view(&args, notes, error) : NULL;
     if (!view)
         return RL_EXIT_ERROR;
-    warn_of_unseen_notes(rl_view_get_state(view));
-    return rl_figure_export(&figure, rl_view_get_state(view), output, error) ? RL_EXIT_OK
-                                                                             : RL_EXIT_ERROR;
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    const gboolean ok = rl_figure_export(&figure, rl_view_get_state(view), output, warnings, error);
+    for (guint i = 0; i < warnings->len; i++)
+        rl_cli_warn("%s", (const char *)warnings->pdata[i]);
+    return ok ? RL_EXIT_OK : RL_EXIT_ERROR;
 }
 
 const RlCommand rl_command_export = {

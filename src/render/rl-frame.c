@@ -185,7 +185,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
     }
     if (is_figure)
         add_axis_titles(scene, theme, layout);
-    rl_note_layer_draw(scene, theme, layout);
+    frame->labels = rl_note_layer_draw(scene, theme, layout);
     return frame;
 }
 
@@ -193,5 +193,6 @@ void rl_frame_free(RlFrame *frame) {
     rl_view_state_free(frame->state);
     g_array_unref(frame->arrows);
     g_array_unref(frame->outliers);
+    g_array_unref(frame->labels);
     g_free(frame);
 }

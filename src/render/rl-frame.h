@@ -11,6 +11,7 @@ typedef struct {
     RlArrowTally tallies[RL_MAX_RUNS]; /* By run. */
     GArray *arrows;                    /* RlPlacedArrow: those drawn singly. */
     GArray *outliers;                  /* uint32_t: the tracks marked in the margin. */
+    GArray *labels;                    /* RlNoteLabel, for each note of the state. */
 } RlFrame;
 
 /* Adds the timeline of at least one run to a scene. With the tallies of the frame before, which

@@ -2,6 +2,7 @@
 
 #include "base/rl-text.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 enum { MAX_LINES = 6, MAX_CHARS = 600 };
@@ -158,7 +159,7 @@ static void add_box(RlScene *scene, const RlTheme *theme, const Label *label) {
                           label->lines[i], 0, theme->ink);
 }
 
-void rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout) {
+GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout) {
     const GArray *notes = layout->state->notes;
     g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(Label));
     g_array_set_clear_func(labels, clear_label);
@@ -176,4 +177,20 @@ void rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *la
         if (g_array_index(labels, Label, i).box.width > 0)
             add_box(scene, theme, &g_array_index(labels, Label, i));
     rl_scene_end_group(scene);
+    GArray *placed = g_array_new(FALSE, TRUE, sizeof(RlNoteLabel));
+    g_array_set_size(placed, notes->len);
+    for (guint i = 0; i < notes->len; i++)
+        g_array_index(placed, RlNoteLabel, i).why_unseen =
+            rl_view_state_check_note(layout->state, &g_array_index(notes, RlNote, i));
+    return placed;
+}
+
+void rl_note_layer_warn(const GArray *labels, const RlViewState *state, GPtrArray *warnings) {
+    for (guint i = 0; i < labels->len; i++) {
+        const char *why = g_array_index(labels, RlNoteLabel, i).why_unseen;
+        g_autofree char *text = rl_text_dup_short(g_array_index(state->notes, RlNote, i).text, 40);
+        if (why)
+            g_ptr_array_add(warnings,
+                            g_strdup_printf(_("the note “%s” is not drawn: %s"), text, why));
+    }
 }

@@ -6,12 +6,40 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+const char *const rl_note_kind_names[] = {"callout", "line", "span", NULL};
+const char *const rl_note_color_names[] = {"ink", "red", "orange", "green", "blue", "purple", NULL};
+
 static void clear_note(gpointer note) { g_free(((RlNote *)note)->text); }
 
 GArray *rl_notes_new(void) {
     GArray *notes = g_array_new(FALSE, TRUE, sizeof(RlNote));
     g_array_set_clear_func(notes, clear_note);
     return notes;
+}
+
+GArray *rl_notes_copy(const GArray *notes) {
+    GArray *copy = rl_notes_new();
+    for (guint i = 0; i < notes->len; i++)
+        rl_notes_add(copy, &g_array_index(notes, RlNote, i));
+    return copy;
+}
+
+void rl_notes_add(GArray *notes, const RlNote *note) {
+    RlNote copy = *note;
+    copy.text = g_strdup(note->text);
+    g_array_append_val(notes, copy);
+}
+
+gboolean rl_notes_equal(const GArray *a, const GArray *b) {
+    for (guint i = 0; a->len == b->len && i < a->len; i++) {
+        const RlNote *x = &g_array_index(a, RlNote, i), *y = &g_array_index(b, RlNote, i);
+        if (x->kind != y->kind || x->run != y->run || x->range.from_ns != y->range.from_ns ||
+            x->range.to_ns != y->range.to_ns || x->rank != y->rank || x->thread != y->thread ||
+            x->color != y->color || x->is_placed != y->is_placed || x->label_dx != y->label_dx ||
+            x->label_dy != y->label_dy || !g_str_equal(x->text, y->text))
+            return FALSE;
+    }
+    return a->len == b->len;
 }
 
 static gboolean parse_lane(const char *text, RlNote *note, GError **error) {

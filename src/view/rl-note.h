@@ -5,16 +5,42 @@
 
 typedef enum { RL_NOTE_CALLOUT, RL_NOTE_LINE, RL_NOTE_SPAN } RlNoteKind;
 
+typedef enum {
+    RL_NOTE_INK,
+    RL_NOTE_RED,
+    RL_NOTE_ORANGE,
+    RL_NOTE_GREEN,
+    RL_NOTE_BLUE,
+    RL_NOTE_PURPLE,
+    RL_N_NOTE_COLORS
+} RlNoteColor;
+
+/* The words for them in files, in the order above and ended by NULL. */
+extern const char *const rl_note_kind_names[];
+extern const char *const rl_note_color_names[];
+
+enum { RL_MAX_NOTES = 1000 };
+
 typedef struct {
     RlNoteKind kind;
     guint run;
     RlRange range; /* Both ends are equal, except in a span. */
     int32_t rank, thread;
     char *text;
+    RlNoteColor color;
+    /* Where the user has put the label: from what it points at to its middle, in font sizes. */
+    gboolean is_placed;
+    double label_dx, label_dy;
 } RlNote;
 
 /* An array of RlNote that frees their texts. */
 GArray *rl_notes_new(void);
+GArray *rl_notes_copy(const GArray *notes);
+
+/* Appends a copy. */
+void rl_notes_add(GArray *notes, const RlNote *note);
+
+gboolean rl_notes_equal(const GArray *a, const GArray *b);
 
 /* Reads `0.3s@5:TEXT`, `0.3s@5.1:TEXT`, `0.3s:TEXT` or `0.3s..0.5s:TEXT`, each with an optional
  * `a:` or `b:` before it, and appends it. */

@@ -8,6 +8,7 @@ struct _RlView {
     RlViewState *state;
     RlLook look;
     RlLaneChoices lane_choices;
+    RlFigureOptions figure_options;
     GArray *past, *future; /* RlRange; the nearest is the last. */
     int64_t moved_at_us;
 };

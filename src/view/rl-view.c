@@ -47,8 +47,7 @@ static RlViewState *start_afresh(RlView *self, RlRun *a, RlRun *b) {
 
 static void keep_note(RlViewState *state, RlNote note, guint run) {
     note.run = run;
-    note.text = g_strdup(note.text);
-    g_array_append_val(state->notes, note);
+    rl_notes_add(state->notes, &note);
 }
 
 void rl_view_set_runs(RlView *self, RlRun *a, RlRun *b) {
@@ -153,6 +152,8 @@ void rl_view_apply_lane_choices(RlView *self) {
     rl_view_emit(self, RL_VIEW_TRACKS | RL_VIEW_SCROLL);
 }
 
+RlFigureOptions *rl_view_get_figure_options(RlView *self) { return &self->figure_options; }
+
 void rl_view_select(RlView *self, const RlItem *item) {
     self->state->selected = item ? *item : (RlItem){0};
     rl_view_emit(self, RL_VIEW_SELECTED);
@@ -180,6 +181,7 @@ static void rl_view_finalize(GObject *object) {
     RlView *self = RL_VIEW(object);
     rl_view_state_free(self->state);
     rl_look_clear(&self->look);
+    rl_figure_options_clear(&self->figure_options);
     rl_lane_choices_clear(&self->lane_choices);
     g_array_unref(self->past);
     g_array_unref(self->future);
@@ -200,6 +202,7 @@ static void rl_view_class_init(RlViewClass *klass) {
 
 static void rl_view_init(RlView *self) {
     rl_look_init(&self->look);
+    self->figure_options = RL_FIGURE_OPTIONS_INIT;
     rl_lane_choices_init(&self->lane_choices);
     self->past = g_array_new(FALSE, FALSE, sizeof(RlRange));
     self->future = g_array_new(FALSE, FALSE, sizeof(RlRange));

@@ -4,6 +4,7 @@
  * RlFilter*, for binding. */
 #pragma once
 
+#include "view/rl-figure-options.h"
 #include "view/rl-view-state.h"
 
 typedef enum {
@@ -48,6 +49,9 @@ RlLook *rl_view_get_look(RlView *self);
 void rl_view_apply_look(RlView *self);
 RlLaneChoices *rl_view_get_lane_choices(RlView *self);
 void rl_view_apply_lane_choices(RlView *self);
+
+/* They outlast the runs. Nothing in the window is drawn from them, so a change is not signalled. */
+RlFigureOptions *rl_view_get_figure_options(RlView *self);
 
 /* NULL clears. */
 void rl_view_select(RlView *self, const RlItem *item);

@@ -360,8 +360,9 @@ static void use_run(RlRun *run) {
     g_assert_cmpint(n_states, ==, run->n_states);
     g_autoptr(RlView) view = rl_view_new();
     rl_view_set_runs(view, run, NULL);
-    g_autoptr(RlScene) scene = rl_figure_draw(&(RlFigure){.width = 300, .height = 200, .dpi = 96},
-                                              rl_view_get_state(view));
+    g_autoptr(RlScene) scene =
+        rl_figure_draw(&(RlFigure){.size = {300, 200, 96, FALSE}, .parts = RL_PARTS_USUAL},
+                       rl_view_get_state(view), NULL);
     for (guint i = 0; i < scene->items->len; i++) {
         const RlSceneItem *item = &g_array_index(scene->items, RlSceneItem, i);
         g_assert_true(isfinite(item->points[0].x + item->points[1].x + item->rect.width));

@@ -209,11 +209,11 @@ static const struct Size {
     const char *path;
     RlFigure figure;
 } sizes[] = {
-    {"/scene/text/least", {.width = 160, .height = 160, .dpi = 96}},
-    {"/scene/text/column", {.width = 336, .height = 240, .dpi = 150, .is_physical = TRUE}},
-    {"/scene/text/tall", {.width = 300, .height = 900, .dpi = 96}},
-    {"/scene/text/flat", {.width = 1400, .height = 220, .dpi = 96}},
-    {"/scene/text/slide", {.width = 1280, .height = 720, .dpi = 96}},
+    {"/scene/text/least", {.size = {160, 160, 96, FALSE}, .parts = RL_PARTS_USUAL}},
+    {"/scene/text/column", {.size = {336, 240, 150, TRUE}, .parts = RL_PARTS_USUAL}},
+    {"/scene/text/tall", {.size = {300, 900, 96, FALSE}, .parts = RL_PARTS_USUAL}},
+    {"/scene/text/flat", {.size = {1400, 220, 96, FALSE}, .parts = RL_PARTS_USUAL}},
+    {"/scene/text/slide", {.size = {1280, 720, 96, FALSE}, .parts = RL_PARTS_USUAL}},
 };
 
 static void test_text(gconstpointer data) {
@@ -224,9 +224,9 @@ static void test_text(gconstpointer data) {
     for (int32_t has_two = 0; has_two < 2; has_two++) {
         rl_view_set_runs(view, a, has_two ? b : NULL);
         for (int32_t zoom = 0; zoom < 8; zoom++) {
-            g_autoptr(RlScene) scene = rl_figure_draw(figure, rl_view_get_state(view));
+            g_autoptr(RlScene) scene = rl_figure_draw(figure, rl_view_get_state(view), NULL);
             assert_text_is_clear(scene);
-            g_auto(Picture) window = draw(view, figure->width, figure->height, NULL);
+            g_auto(Picture) window = draw(view, figure->size.width, figure->size.height, NULL);
             assert_text_is_clear(window.scene);
             rl_view_zoom(view, 17, 0.43);
         }
@@ -406,8 +406,8 @@ static void test_svg(void) {
     g_assert_true(rl_notes_parse(notes, "100ns@0:note" MARKUP NOT_XML, NULL));
     rl_view_set_notes(view, notes);
     const RlFigure figure = {
-        .width = 1200, .height = 400, .dpi = 96, .title = "title" MARKUP NOT_XML};
-    g_autoptr(RlScene) scene = rl_figure_draw(&figure, rl_view_get_state(view));
+        .size = {1200, 400, 96, FALSE}, .parts = RL_PARTS_USUAL, .title = "title" MARKUP NOT_XML};
+    g_autoptr(RlScene) scene = rl_figure_draw(&figure, rl_view_get_state(view), NULL);
     g_autoptr(GBytes) bytes = rl_svg_write(scene, FALSE);
     g_autofree char *svg = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 

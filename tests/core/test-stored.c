@@ -132,8 +132,9 @@ static void use(RlRun *run) {
     g_autoptr(RlView) view = rl_view_new();
     rl_view_set_runs(view, run, NULL);
     for (int i = 0; i < 2; i++) {
-        rl_scene_free(rl_figure_draw(&(RlFigure){.width = 300, .height = 200, .dpi = 96},
-                                     rl_view_get_state(view)));
+        rl_scene_free(
+            rl_figure_draw(&(RlFigure){.size = {300, 200, 96, FALSE}, .parts = RL_PARTS_USUAL},
+                           rl_view_get_state(view), NULL));
         rl_view_zoom(view, 3000, 0.4);
     }
 }

@@ -1,0 +1,103 @@
+#include "view/rl-figure-options.h"
+
+#include "base/rl-error.h"
+#include "base/rl-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+const char *const rl_scheme_names[] = {"light", "dark", "grey", NULL};
+const char *const rl_figure_part_names[] = {"title",      "legend",  "overview", "headline",
+                                            "attributes", "changes", NULL};
+
+const RlFigurePreset rl_figure_presets[] = {
+    {"column", N_("One column"), "3.5x2.6in", "600"},
+    {"two-columns", N_("Two columns"), "7.16x3.6in", "300"},
+    {"slide", N_("Slide"), "1920x1080", NULL},
+};
+
+void rl_figure_options_assign(RlFigureOptions *to, const RlFigureOptions *from) {
+    const RlFigureOptions copy = {g_strdup(from->size), g_strdup(from->dpi), g_strdup(from->title),
+                                  from->scheme, from->parts};
+    rl_figure_options_clear(to);
+    *to = copy;
+}
+
+void rl_figure_options_clear(RlFigureOptions *options) {
+    g_free(options->size);
+    g_free(options->dpi);
+    g_free(options->title);
+}
+
+enum {
+    MIN_WIDTH = 160,
+    MIN_HEIGHT = 160,
+    MAX_SIDE_PX = 32000,
+    MAX_PIXELS = 200000000,
+    MIN_DPI = 30,
+    MAX_DPI = 2400
+};
+
+static gboolean parse_number(const char *text, double *number) {
+    g_autofree char *digits = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
+    char *end;
+    *number = g_ascii_strtod(digits, &end);
+    return end != digits && !*end && isfinite(*number);
+}
+
+/* 0 for pixels. */
+static double get_inches_per_unit(const char *unit) {
+    return g_ascii_strcasecmp(unit, "in") == 0   ? 1
+           : g_ascii_strcasecmp(unit, "mm") == 0 ? 1 / 25.4
+           : g_ascii_strcasecmp(unit, "cm") == 0 ? 1 / 2.54
+                                                 : 0;
+}
+
+static gboolean check_size(const RlFigureSize *figure, GError **error) {
+    const double width_px = figure->width * figure->dpi / 96,
+                 height_px = figure->height * figure->dpi / 96;
+    if (figure->width < MIN_WIDTH || figure->height < MIN_HEIGHT)
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
+                    _("the figure is too small for its text; at %.0f dpi the least is %.0fx%.0f "
+                      "pixels, or 43x43mm"),
+                    figure->dpi, ceil(MIN_WIDTH * figure->dpi / 96),
+                    ceil(MIN_HEIGHT * figure->dpi / 96));
+    else if (MAX(width_px, height_px) > MAX_SIDE_PX || width_px * height_px > MAX_PIXELS)
+        g_set_error(
+            error, RL_ERROR, RL_ERROR_LIMIT,
+            _("the figure is too large; the most is %d pixels a side and %d million in all"),
+            MAX_SIDE_PX, MAX_PIXELS / 1000000);
+    else
+        return TRUE;
+    return FALSE;
+}
+
+gboolean rl_figure_size_parse(RlFigureSize *figure, const char *size, const char *dpi,
+                              GError **error) {
+    g_autoptr(GRegex) regex = g_regex_new(
+        "^\\s*([0-9.,]+)\\s*(px|mm|cm|in|)\\s*[x×*]\\s*([0-9.,]+)\\s*(px|mm|cm|in|)\\s*$",
+        G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *text = rl_text_dup_display(size ? size : dpi ? "7.16x4in" : "1600x900");
+    g_autoptr(GMatchInfo) match = NULL;
+    g_auto(GStrv) parts =
+        g_regex_match(regex, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
+    double width, height;
+    if (!parts || !parse_number(parts[1], &width) || !parse_number(parts[3], &height)) {
+        g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX,
+                    _("“%s” is not a size; type one like 1600x900, 89x60mm or 3.5x2.5in"), text);
+        return FALSE;
+    }
+    const double width_unit = get_inches_per_unit(*parts[2] ? parts[2] : parts[4]);
+    const double height_unit = get_inches_per_unit(*parts[4] ? parts[4] : parts[2]);
+    figure->is_physical = width_unit > 0 || height_unit > 0;
+    figure->dpi = figure->is_physical ? 300 : 96;
+    if (dpi &&
+        (!parse_number(dpi, &figure->dpi) || figure->dpi < MIN_DPI || figure->dpi > MAX_DPI)) {
+        g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX,
+                    _("the resolution must be a number from %d to %d"), MIN_DPI, MAX_DPI);
+        return FALSE;
+    }
+    figure->width = width * 96 * (width_unit > 0 ? width_unit : 1 / figure->dpi);
+    figure->height = height * 96 * (height_unit > 0 ? height_unit : 1 / figure->dpi);
+    return check_size(figure, error);
+}
