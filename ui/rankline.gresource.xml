@@ -15,6 +15,9 @@
     <file>rl-legend-row.ui</file>
     <file>rl-legend.css</file>
     <file>rl-messages-pane.ui</file>
+    <file>rl-note-editor.ui</file>
+    <file>rl-note-row.ui</file>
+    <file>rl-notes-pane.ui</file>
     <file>rl-panes.css</file>
     <file>rl-problems-pane.ui</file>
     <file>rl-search-bar.ui</file>

@@ -1,5 +1,7 @@
 #include "app/rl-actions.h"
 
+#include "view/rl-view-notes.h"
+
 static void on_activate(GSimpleAction *action, GVariant *parameter G_GNUC_UNUSED, gpointer window) {
     const RlAction *row = g_object_get_data(G_OBJECT(action), "row");
     row->activate(window, row->argument);
@@ -18,6 +20,9 @@ static void update_enabled(GSimpleAction *action, guint changes G_GNUC_UNUSED, R
                                                        state->selected.kind == RL_ITEM_EVENT),
         [RL_NEEDS_PAST] = rl_view_can_go(view, -1),
         [RL_NEEDS_FUTURE] = rl_view_can_go(view, 1),
+        [RL_NEEDS_NOTE] = rl_view_get_selected_note(view) != RL_NO_NOTE,
+        [RL_NEEDS_UNDO] = rl_view_can_undo(view, -1),
+        [RL_NEEDS_REDO] = rl_view_can_undo(view, 1),
         [RL_NEEDS_TWO_RUNS] = state->n_runs > 1,
         [RL_NEEDS_SELECTION] = state->has_marked || state->selected.kind != RL_ITEM_NONE,
     };

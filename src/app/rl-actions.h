@@ -14,6 +14,9 @@ typedef enum {
     RL_NEEDS_ITEM_OF_TWO, /* A state or an instant, and a second run. */
     RL_NEEDS_PAST,
     RL_NEEDS_FUTURE,
+    RL_NEEDS_NOTE, /* A selected one. */
+    RL_NEEDS_UNDO,
+    RL_NEEDS_REDO,
 } RlActionNeeds;
 
 typedef struct {

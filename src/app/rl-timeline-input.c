@@ -1,12 +1,14 @@
 #include "app/rl-timeline-input.h"
 
+#include "app/rl-note-gestures.h"
 #include "render/rl-pick.h"
+#include "view/rl-view-notes.h"
 
 enum { BUTTON_BACK = 8, BUTTON_FORWARD = 9 };
 enum { EDGE_REACH_PX = 5, DRAG_THRESHOLD_PX = 4 };
 static const double zoom_per_notch = 1.3, touchpad_px_per_notch = 25;
 
-typedef enum { DRAG_NONE, DRAG_MARK, DRAG_ZOOM, DRAG_PAN, DRAG_ALIGN } Drag;
+typedef enum { DRAG_NONE, DRAG_MARK, DRAG_ZOOM, DRAG_PAN, DRAG_ALIGN, DRAG_NOTE } Drag;
 
 typedef struct {
     RlTimeline *timeline;
@@ -22,6 +24,7 @@ typedef struct {
     gboolean had_marked;
     double scroll_before;
     RlAlignment *alignment_before;
+    RlNoteDrag note;
 } Input;
 
 /* The panel at a height, or the first. */
@@ -44,9 +47,14 @@ static void on_motion(Input *input, double x, double y) {
     rl_timeline_set_pointer(input->timeline, &input->pointer);
     RlLayout layout;
     int64_t other_ns;
-    if (input->drag == DRAG_NONE && rl_timeline_get_layout(input->timeline, &layout))
-        gtk_widget_set_cursor_from_name(GTK_WIDGET(input->timeline),
-                                        is_at_edge(&layout, x, &other_ns) ? "col-resize" : NULL);
+    if (input->drag != DRAG_NONE || !rl_timeline_get_layout(input->timeline, &layout))
+        return;
+    const RlNoteGrip grip = rl_note_drag_begin(input->timeline, input->view, input->pointer).grip;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(input->timeline),
+                                    is_at_edge(&layout, x, &other_ns) || grip >= RL_GRIP_START
+                                        ? "col-resize"
+                                    : grip != RL_GRIP_NONE ? "grab"
+                                                           : NULL);
 }
 
 static void on_leave(Input *input) { rl_timeline_set_pointer(input->timeline, NULL); }
@@ -119,6 +127,9 @@ static void on_drag_begin(Input *input, double x, double y, GtkGesture *gesture)
         input->drag = DRAG_ALIGN;
         input->held_ns = rl_layout_get_time(&layout, x);
     }
+    input->note = rl_note_drag_begin(input->timeline, input->view, (RlPoint){x, y});
+    if (input->drag < DRAG_PAN && !at_edge && input->note.grip != RL_GRIP_NONE)
+        input->drag = DRAG_NOTE;
     g_clear_pointer(&input->alignment_before, rl_alignment_unref);
     input->alignment_before = rl_alignment_ref(layout.state->alignment);
     input->has_moved = FALSE;
@@ -138,6 +149,12 @@ static void on_drag_update(Input *input, double dx, double dy) {
     rl_timeline_set_dragging(input->timeline, TRUE);
     gtk_widget_set_cursor_from_name(GTK_WIDGET(input->timeline),
                                     input->drag >= DRAG_PAN ? "grabbing" : "col-resize");
+    if (input->drag == DRAG_NOTE) {
+        if (rl_timeline_has_present_tracks(input->timeline))
+            rl_note_drag_update(&input->note, input->view, &layout,
+                                rl_timeline_get_font_size(input->timeline), (RlPoint){dx, dy});
+        return;
+    }
     if (input->drag == DRAG_ALIGN) {
         g_autoptr(RlAlignment) alignment = rl_alignment_new_shift(
             RL_ALIGN_HAND, NULL, rl_layout_get_time(&layout, input->start.x + dx),
@@ -176,6 +193,8 @@ static gboolean on_key(Input *input, guint key) {
         return FALSE;
     if (input->drag == DRAG_ALIGN)
         rl_view_set_alignment(input->view, input->alignment_before);
+    if (input->drag == DRAG_NOTE && input->note.has_edited)
+        rl_view_cancel_edit(input->view);
     rl_view_set_range(input->view, input->range_before);
     rl_view_set_lane_scroll(input->view, input->scroll_before);
     rl_view_mark(input->view, input->had_marked ? &input->marked_before : NULL);
@@ -191,6 +210,14 @@ static void on_click(Input *input, int n_presses, double x, double y, GtkGesture
     if (!frame || input->has_moved || gtk_widget_pick(widget, x, y, GTK_PICK_DEFAULT) != widget)
         return;
     const guint button = gtk_gesture_single_get_current_button(gesture);
+    const RlNoteDrag note = rl_note_drag_begin(input->timeline, input->view, (RlPoint){x, y});
+    if (note.grip != RL_GRIP_NONE &&
+        (button == GDK_BUTTON_PRIMARY || button == GDK_BUTTON_SECONDARY)) {
+        rl_view_select_note(input->view, note.index);
+        if (n_presses == 2 || button == GDK_BUTTON_SECONDARY)
+            rl_timeline_edit_note(input->timeline, FALSE);
+        return;
+    }
     if (button == BUTTON_BACK || button == BUTTON_FORWARD)
         rl_view_go(input->view, button == BUTTON_BACK ? -1 : 1);
     else if (button == GDK_BUTTON_SECONDARY)

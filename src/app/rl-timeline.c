@@ -1,20 +1,26 @@
 #include "app/rl-timeline.h"
 
 #include "app/rl-facts.h"
+#include "app/rl-note-editor.h"
 #include "app/rl-renderer.h"
 #include "app/rl-swatch.h"
 #include "app/rl-timeline-input.h"
+#include "render/rl-note-layer.h"
 #include "render/rl-paint.h"
 #include "render/rl-pick.h"
+#include "view/rl-view-notes.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
 enum { MAX_STRETCH = 8 }; /* Beyond it a frame is no likeness, and cairo may fail to scale it. */
 
+static const RlColor accent = 0xff1c71d8;
+
 struct _RlTimeline {
     GtkWidget parent;
     GtkWidget *zoom_button, *lane_menu;
+    RlNoteEditor *note_editor;
     RlView *view;
     RlRenderer *renderer;
     RlCanvas canvas;
@@ -28,6 +34,17 @@ G_DEFINE_FINAL_TYPE(RlTimeline, rl_timeline, GTK_TYPE_WIDGET)
 static void drop_frame(RlTimeline *self) {
     g_clear_pointer(&self->frame, rl_frame_free);
     g_clear_object(&self->texture);
+}
+
+/* NULL unless the frame shows the selected note. */
+static const RlNoteLabel *get_selected_label(RlTimeline *self) {
+    const int32_t index = rl_view_get_selected_note(self->view);
+    const RlNoteLabel *label =
+        index != RL_NO_NOTE && self->frame &&
+                self->frame->labels->len == rl_view_get_state(self->view)->notes->len
+            ? &g_array_index(self->frame->labels, RlNoteLabel, index)
+            : NULL;
+    return label && !label->why_unseen ? label : NULL;
 }
 
 static void on_frame_ready(RlFrame *frame, GdkTexture *texture, gpointer data) {
@@ -90,6 +107,10 @@ void rl_timeline_set_view(RlTimeline *self, RlView *view) {
 
 const RlFrame *rl_timeline_get_frame(RlTimeline *self) { return self->frame; }
 
+gboolean rl_timeline_has_present_tracks(RlTimeline *self) {
+    return self->frame && self->frame->state->tracks == rl_view_get_state(self->view)->tracks;
+}
+
 gboolean rl_timeline_is_settled(RlTimeline *self) {
     return self->frame && !rl_renderer_is_busy(self->renderer);
 }
@@ -109,9 +130,34 @@ void rl_timeline_set_pointer(RlTimeline *self, const RlPoint *pointer) {
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+const RlPoint *rl_timeline_get_pointer(RlTimeline *self, gboolean for_menu) {
+    return self->has_pointer || for_menu ? &self->pointer : NULL;
+}
+
+double rl_timeline_get_font_size(RlTimeline *self) { return self->canvas.font_size; }
+
+/* The editor opens at once, so that no key is lost, and below the place where a label will come. */
+void rl_timeline_edit_note(RlTimeline *self, gboolean is_new) {
+    const RlNote *note = rl_view_get_note(self->view, rl_view_get_selected_note(self->view));
+    RlLayout layout;
+    if (!note || !rl_timeline_get_layout(self, &layout))
+        return;
+    const RlPoint at = rl_note_labels_find_anchor(
+        rl_timeline_has_present_tracks(self) ? &layout : &self->frame->layout, note,
+        self->canvas.font_size);
+    const RlNoteLabel *label = is_new ? NULL : get_selected_label(self);
+    const double bottom =
+        MAX(at.y + self->canvas.font_size * (note->kind == RL_NOTE_CALLOUT ? 0.5 : 2),
+            label ? label->box.y + label->box.height : 0);
+    const int top = MAX((int)(at.y - 4 * self->canvas.font_size), 0);
+    gtk_popover_set_pointing_to(GTK_POPOVER(self->note_editor),
+                                &(GdkRectangle){(int)at.x, top, 1, MAX((int)bottom - top, 1)});
+    rl_note_editor_start(self->note_editor, self->view, is_new);
+}
+
 const RlTrack *rl_timeline_get_pointed(RlTimeline *self) {
     const RlTracks *tracks = rl_view_get_state(self->view)->tracks;
-    const RlPanelLayout *panel = self->frame && self->frame->state->tracks == tracks
+    const RlPanelLayout *panel = rl_timeline_has_present_tracks(self)
                                      ? rl_layout_find_y(&self->frame->layout, self->pointer.y)
                                      : NULL;
     return panel && panel->panel.n_tracks > 0
@@ -138,6 +184,13 @@ void rl_timeline_show_lane_menu(RlTimeline *self) {
                                                                                   : _("Pin"),
                   "win.pin-pointed");
     g_menu_append_section(menu, name, G_MENU_MODEL(items));
+    g_autoptr(GMenu) notes = g_menu_new();
+    g_menu_append(notes, _("Add a Callout Here"), "win.callout-here");
+    g_menu_append(notes, _("Add a Line Here"), "win.line-here");
+    if (rl_view_get_state(self->view)->has_marked)
+        g_menu_append(notes, _("Add a Span over the Selection"), "win.add-span");
+    if (self->pointer.x >= self->frame->layout.left)
+        g_menu_append_section(menu, NULL, G_MENU_MODEL(notes));
     gtk_popover_menu_set_menu_model(GTK_POPOVER_MENU(self->lane_menu), G_MENU_MODEL(menu));
     gtk_popover_set_pointing_to(GTK_POPOVER(self->lane_menu),
                                 &(GdkRectangle){(int)self->pointer.x, (int)self->pointer.y, 1, 1});
@@ -213,12 +266,20 @@ static void append_tag(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *
 
 static void append_selected(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                             const RlTheme *theme) {
-    if (layout->state->selected.kind == RL_ITEM_NONE ||
-        layout->state->tracks != self->frame->state->tracks)
+    const RlNoteLabel *label =
+        memcmp(&layout->state->range, &self->frame->state->range, sizeof(RlRange)) == 0
+            ? get_selected_label(self)
+            : NULL;
+    if ((layout->state->selected.kind == RL_ITEM_NONE && !label) ||
+        !rl_timeline_has_present_tracks(self))
         return;
     g_autoptr(RlScene) scene = rl_scene_new(self->canvas.width, self->canvas.height, layout->scale,
                                             self->canvas.font_family, self->canvas.font_size);
     rl_pick_add_highlight(scene, theme, layout, &layout->state->selected);
+    if (label)
+        rl_note_layer_add_highlight(
+            scene, label, rl_view_get_note(self->view, rl_view_get_selected_note(self->view))->kind,
+            accent);
     cairo_t *cr = gtk_snapshot_append_cairo(
         snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)self->canvas.width, (float)self->canvas.height));
     rl_paint_scene(scene, cr);
@@ -235,7 +296,7 @@ static void get_marked_edges(const RlLayout *layout, double *left, double *right
 /* What lies outside the marked range is veiled, so that the colours inside it stay true. */
 static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                           const RlTheme *theme) {
-    const RlColor accent = 0xff1c71d8, veil = rl_color_with_alpha(theme->ground, 0.55);
+    const RlColor veil = rl_color_with_alpha(theme->ground, 0.55);
     const double end = layout->left + layout->width;
     double left, right;
     get_marked_edges(layout, &left, &right);
@@ -306,6 +367,7 @@ static void rl_timeline_size_allocate(GtkWidget *widget, int width, int height,
     if (width != self->canvas.width || height != self->canvas.height)
         redraw(self);
     gtk_popover_present(GTK_POPOVER(self->lane_menu));
+    gtk_popover_present(GTK_POPOVER(self->note_editor));
     if (!gtk_widget_should_layout(self->zoom_button))
         return;
     GtkRequisition size;
@@ -325,7 +387,10 @@ static gboolean rl_timeline_query_tooltip(GtkWidget *widget, int x, int y, gbool
                                           GtkTooltip *tooltip) {
     const RlTimeline *self = RL_TIMELINE(widget);
     g_auto(GStrv) lines = self->frame && !by_keyboard && !self->is_dragging &&
-                                  !gtk_widget_get_visible(self->lane_menu)
+                                  !gtk_widget_get_visible(self->lane_menu) &&
+                                  !gtk_widget_get_visible(GTK_WIDGET(self->note_editor)) &&
+                                  rl_note_layer_pick(self->frame->labels, self->frame->state,
+                                                     (RlPoint){x, y}, &(int32_t){0}) == RL_GRIP_NONE
                               ? rl_pick_dup_description(self->frame, x, y)
                               : NULL;
     if (!lines)
@@ -347,6 +412,8 @@ static void rl_timeline_dispose(GObject *object) {
     g_clear_pointer(&self->renderer, rl_renderer_free);
     g_clear_pointer(&self->zoom_button, gtk_widget_unparent);
     g_clear_pointer(&self->lane_menu, gtk_widget_unparent);
+    if (self->note_editor)
+        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->note_editor)));
     g_clear_object(&self->view);
     drop_frame(self);
     G_OBJECT_CLASS(rl_timeline_parent_class)->dispose(object);
@@ -373,6 +440,8 @@ static void rl_timeline_init(RlTimeline *self) {
     gtk_widget_set_parent(self->zoom_button, widget);
     self->lane_menu = g_object_new(GTK_TYPE_POPOVER_MENU, "position", GTK_POS_RIGHT, NULL);
     gtk_widget_set_parent(self->lane_menu, widget);
+    self->note_editor = g_object_new(RL_TYPE_NOTE_EDITOR, NULL);
+    gtk_widget_set_parent(GTK_WIDGET(self->note_editor), widget);
     g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
                  "width-request", 320, "height-request", 180, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -2,7 +2,7 @@
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 
-static const char *const side_pages[] = {"legend", "details", "attributes", "filter"};
+static const char *const side_pages[] = {"legend", "details", "attributes", "filter", "notes"};
 
 void rl_window_show_side_page(RlWindow *self, const char *name) {
     gtk_widget_show(self->side_pane);
@@ -109,6 +109,7 @@ void rl_window_add_pane_actions(RlWindow *self) {
         {"show-details", on_side_page, 1, RL_NEEDS_TIMELINE},
         {"show-attributes", on_side_page, 2, RL_NEEDS_RUN},
         {"filter", on_side_page, 3, RL_NEEDS_TIMELINE},
+        {"show-notes", on_side_page, 4, RL_NEEDS_TIMELINE},
         {"side-pane", on_side_pane, 0, RL_NEEDS_TIMELINE},
         {"search", on_search, 0, RL_NEEDS_TIMELINE},
         {"next-area", on_next_area, 0, RL_NEEDS_TIMELINE},

@@ -9,6 +9,7 @@
 #include "app/rl-headline-bar.h"
 #include "app/rl-legend-pane.h"
 #include "app/rl-messages-pane.h"
+#include "app/rl-notes-pane.h"
 #include "app/rl-overview-bar.h"
 #include "app/rl-problems-pane.h"
 #include "app/rl-search-bar.h"
@@ -48,6 +49,7 @@ struct _RlWindow {
     RlMessagesPane *messages_pane;
     RlProblemsPane *problems_pane;
     RlLegendPane *legend_pane;
+    RlNotesPane *notes_pane;
     RlAttributesPane *attributes_pane;
     RlFilterPane *filter_pane;
 };
@@ -77,6 +79,7 @@ void rl_window_remember_runs(RlWindow *self);
 void rl_window_add_compare_actions(RlWindow *self);
 void rl_window_add_file_actions(RlWindow *self);
 void rl_window_add_lane_actions(RlWindow *self);
+void rl_window_add_note_actions(RlWindow *self);
 void rl_window_add_pane_actions(RlWindow *self);
 void rl_window_add_recent_actions(RlWindow *self);
 void rl_window_add_reload_actions(RlWindow *self);

@@ -114,7 +114,7 @@ static void rl_window_class_init(RlWindowClass *klass) {
                           RL_TYPE_GO_TO,           RL_TYPE_HEADLINE_BAR,  RL_TYPE_MESSAGES_PANE,
                           RL_TYPE_OVERVIEW_BAR,    RL_TYPE_PROBLEMS_PANE, RL_TYPE_SEARCH_BAR,
                           RL_TYPE_STATS_PANE,      RL_TYPE_FILTER_PANE,   RL_TYPE_LEGEND_PANE,
-                          RL_TYPE_TASK_BAR,        RL_TYPE_TIMELINE};
+                          RL_TYPE_TASK_BAR,        RL_TYPE_TIMELINE,      RL_TYPE_NOTES_PANE};
     for (size_t i = 0; i < G_N_ELEMENTS(used); i++)
         g_type_ensure(used[i]);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -160,6 +160,7 @@ static void rl_window_class_init(RlWindowClass *klass) {
     BIND(side_tabs);
     BIND(side_stack);
     BIND(legend_pane);
+    BIND(notes_pane);
     BIND(attributes_pane);
     BIND(filter_pane);
 #undef BIND
@@ -200,6 +201,7 @@ static void rl_window_init(RlWindow *self) {
     rl_window_add_file_actions(self);
     rl_window_add_inspect_actions(self);
     rl_window_add_lane_actions(self);
+    rl_window_add_note_actions(self);
     rl_window_add_pane_actions(self);
     rl_window_add_recent_actions(self);
     rl_window_add_reload_actions(self);

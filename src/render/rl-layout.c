@@ -1,5 +1,7 @@
 #include "render/rl-layout.h"
 
+#include "render/rl-note-labels.h"
+
 #include <math.h>
 
 enum { MIN_BAND_PX = 4, MARGIN_MARK_PX = 12 };
@@ -74,8 +76,7 @@ static double place_rulers(RlPanelLayout *panel, const RlLayout *layout, double 
 }
 
 /* Returns the height below the last. The scrolling panels share `room`. */
-static double place_panels(RlLayout *layout, const RlScene *scene, double room,
-                           double pinned_pitch) {
+static double place_panels(RlLayout *layout, RlScene *scene, double room, double pinned_pitch) {
     const RlTracks *tracks = layout->state->tracks;
     const double font = scene->font_size, heading = (layout->is_figure ? 1.9 : 2.3) * font,
                  ruler = 1.6 * font;
@@ -88,6 +89,9 @@ static double place_panels(RlLayout *layout, const RlScene *scene, double room,
         } else {
             panel->heading = (RlRect){layout->left, y, layout->width, heading};
             y = layout->is_figure ? y + heading : place_rulers(panel, layout, y + heading, ruler);
+            panel->strip = (RlRect){layout->left, y, layout->width,
+                                    rl_note_labels_measure_strip(scene, layout, &panel->panel)};
+            y += panel->strip.height;
         }
         const double height = panel->panel.is_pinned ? (double)panel->panel.n_tracks * pinned_pitch
                                                      : room * get_share(tracks, &panel->panel);

@@ -9,6 +9,7 @@ typedef struct {
     RlPanel panel;
     RlRect heading; /* It and the rulers have no height where another panel has them. */
     RlRect rulers[RL_MAX_RUNS];
+    RlRect strip; /* For the labels of lines and spans. */
     RlRect lanes;
     double pitch;   /* A track's height. */
     double first_y; /* Of the first track; above `lanes` once scrolled. */

@@ -3,116 +3,81 @@
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-enum { MAX_LINES = 6, MAX_CHARS = 600 };
+enum { REACH_PX = 5 };
+
+RlColor rl_note_get_color(RlNoteColor color, const RlTheme *theme) {
+    static const RlColor on_light[] = {0,          0xffc01c28, 0xffa84d00,
+                                       0xff14703f, 0xff1a5fb4, 0xff813d9c};
+    static const RlColor on_dark[] = {0,          0xffff8a80, 0xffffbe6f,
+                                      0xff8ff0a4, 0xff99c1f1, 0xffe0a3ea};
+    if (color == RL_NOTE_INK)
+        return theme->ink;
+    return (rl_color_get_luma(theme->ground) > 0.5 ? on_light : on_dark)[color];
+}
 
 typedef struct {
-    const RlNote *note;
-    RlRect panel;
-    double left, right; /* Of a span, cut to the panel; both at the time otherwise. */
-    RlPoint anchor;
-    GStrv lines;
-    RlRect box;
-} Label;
+    RlPoint from, to;
+    gboolean is_dashed;
+} Stroke;
 
-static void clear_label(gpointer label) { g_strfreev(((Label *)label)->lines); }
+enum { MAX_STROKES = 4 };
 
-static double get_overlap(RlRect a, RlRect b, double gap) {
-    const double width = MIN(a.x + a.width, b.x + b.width) - MAX(a.x, b.x) + gap;
-    const double height = MIN(a.y + a.height, b.y + b.height) - MAX(a.y, b.y) + gap;
-    return width > 0 && height > 0 ? width * height : 0;
+static guint list_strokes(const RlViewState *state, const RlNote *note, const RlNoteLabel *label,
+                          Stroke *strokes) {
+    const RlRange range = rl_view_state_from_run(state, note->run, note->range);
+    const double top = label->is_in_strip ? label->box.y : label->lanes.y,
+                 bottom = label->lanes.y + label->lanes.height;
+    guint n = 0;
+    if (note->kind == RL_NOTE_SPAN)
+        strokes[n++] =
+            (Stroke){{label->left, label->anchor.y}, {label->right, label->anchor.y}, FALSE};
+    if (note->kind != RL_NOTE_CALLOUT && range.from_ns >= state->range.from_ns)
+        strokes[n++] =
+            (Stroke){{label->left, top}, {label->left, bottom}, note->kind == RL_NOTE_SPAN};
+    if (note->kind == RL_NOTE_SPAN && range.to_ns <= state->range.to_ns)
+        strokes[n++] = (Stroke){{label->right, top}, {label->right, bottom}, TRUE};
+    strokes[n].is_dashed = FALSE;
+    return n + (guint)rl_note_label_get_leader(label, note->kind, &strokes[n].from, &strokes[n].to);
 }
 
-static RlPoint get_nearest(RlRect box, RlPoint point) {
-    return (RlPoint){CLAMP(point.x, box.x, box.x + box.width),
-                     CLAMP(point.y, box.y, box.y + box.height)};
-}
-
-static gboolean make_label(RlScene *scene, const RlLayout *layout, const RlNote *note,
-                           Label *label) {
-    const RlViewState *state = layout->state;
-    if (rl_view_state_check_note(state, note))
-        return FALSE;
-    const RlPanelLayout *panel = rl_layout_find_run(layout, note->run);
-    const double left =
-        MAX(rl_layout_get_run_x(layout, note->run, note->range.from_ns), layout->left);
-    const double right = MIN(rl_layout_get_run_x(layout, note->run, note->range.to_ns),
-                             layout->left + layout->width);
-    RlPoint anchor = {(left + right) / 2, panel->lanes.y + 0.5 * scene->font_size};
-    if (note->kind == RL_NOTE_CALLOUT) {
-        const size_t track = state->tracks->by_lane[note->run][rl_run_find_lane(
-            state->runs[note->run], note->rank, note->thread)];
-        panel = rl_layout_find_track(layout, track);
-        anchor.y = rl_layout_get_y(panel, track) + panel->pitch / 2;
-        if (!rl_rect_contains(panel->lanes, layout->left, anchor.y))
-            return FALSE;
+static gboolean is_struck(const RlViewState *state, const GArray *labels, RlRect text) {
+    for (guint i = 0; i < labels->len; i++) {
+        const RlNoteLabel *label = &g_array_index(labels, RlNoteLabel, i);
+        const RlNote *note = &g_array_index(state->notes, RlNote, i);
+        Stroke strokes[MAX_STROKES];
+        if (label->why_unseen)
+            continue;
+        if ((label->box.width > 0 && rl_rects_meet(label->box, text, 1)) ||
+            (note->kind == RL_NOTE_CALLOUT &&
+             rl_line_meets_rect(label->anchor, label->anchor, text, 3)))
+            return TRUE;
+        for (guint k = list_strokes(state, note, label, strokes); k-- > 0;)
+            if (rl_line_meets_rect(strokes[k].from, strokes[k].to, text, 1))
+                return TRUE;
     }
-    g_autofree char *text = rl_text_dup_short(note->text, MAX_CHARS);
-    g_autofree char *length = rl_time_dup_duration(note->range.to_ns - note->range.from_ns);
-    g_autofree char *whole = note->kind != RL_NOTE_SPAN ? g_strdup(text)
-                             : *text                    ? g_strdup_printf("%s (%s)", text, length)
-                                                        : g_strdup(length);
-    const double font = scene->font_size;
-    *label = (Label){
-        note,
-        panel->lanes,
-        left,
-        right,
-        anchor,
-        rl_scene_dup_wrapped(scene, whole, 0, MIN(20 * font, layout->width * 0.7), MAX_LINES),
-        {0, 0, 0, 0}};
-    for (GStrv line = label->lines; *line && *whole; line++) {
-        label->box.width = MAX(label->box.width, rl_scene_measure(scene, *line, 0) + font);
-        label->box.height += (line == label->lines ? 1.7 : 1.25) * font;
-    }
-    return TRUE;
+    return FALSE;
 }
 
-/* Tries a grid of places, and takes the nearest of those that cover least. */
-static void place_label(const RlScene *scene, const RlLayout *layout, GArray *labels, guint index) {
-    Label *label = &g_array_index(labels, Label, index);
-    const double font = scene->font_size,
-                 reach = label->note->kind == RL_NOTE_CALLOUT ? 1.6 * font : 0.4 * font;
-    const RlRect last = layout->panels[layout->n_panels - 1].lanes;
-    const RlRect room = {layout->left + 2, layout->panels[0].lanes.y + 2, layout->width - 4,
-                         last.y + last.height - layout->panels[0].lanes.y - 4};
-    RlRect box = label->box;
-    double least = INFINITY;
-    for (int row = -24; row <= 24; row++)
-        for (int column = -24; column <= 24; column++) {
-            const double x = label->anchor.x - box.width / 2 +
-                             column * MAX(0.5 * font, ABS(column) * room.width / 576);
-            const double y = label->anchor.y - box.height / 2 +
-                             row * MAX(0.4 * font, ABS(row) * room.height / 576);
-            box.x = rl_scene_snap(scene, MAX(MIN(x, room.x + room.width - box.width), room.x));
-            box.y = rl_scene_snap(scene, MAX(MIN(y, room.y + room.height - box.height), room.y));
-            const RlPoint nearest = get_nearest(box, label->anchor);
-            double cost =
-                fabs(hypot(nearest.x - label->anchor.x, nearest.y - label->anchor.y) - reach) +
-                0.02 * hypot(column - 3, row + 3) + box.width * box.height -
-                get_overlap(box, label->panel, 0);
-            for (guint i = 0; i < labels->len && cost < least; i++) {
-                const Label *other = &g_array_index(labels, Label, i);
-                const RlRect target =
-                    other->note->kind == RL_NOTE_LINE
-                        ? (RlRect){other->left, other->panel.y, 0, other->panel.height}
-                        : (RlRect){other->left, other->anchor.y, other->right - other->left, 0};
-                cost += 20 * get_overlap(box, target, 0.4 * font) +
-                        (i < index ? 100 * get_overlap(box, other->box, 0.3 * font) : 0);
-            }
-            if (cost < least) {
-                least = cost;
-                label->box = box;
-            }
+/* A name is centred, and comes after the rectangle that lies behind it. */
+static void remove_struck_names(RlScene *scene, const RlViewState *state, const GArray *labels) {
+    const RlSceneItem *items = (const RlSceneItem *)(gpointer)scene->items->data;
+    gboolean is_in_names = FALSE;
+    for (guint i = 0; i < scene->items->len; i++) {
+        const RlSceneItem *item = &items[i];
+        if (item->kind == RL_SCENE_GROUP || item->kind == RL_SCENE_GROUP_END)
+            is_in_names = item->kind == RL_SCENE_GROUP && g_str_equal(item->text, "state-names");
+        if (!is_in_names || item->kind != RL_SCENE_TEXT)
+            continue;
+        const double width = rl_scene_measure(scene, item->text, item->style);
+        if (is_struck(state, labels,
+                      (RlRect){item->points[0].x - width / 2,
+                               item->points[0].y - scene->font_size / 2, width,
+                               scene->font_size})) {
+            g_array_remove_range(scene->items, i - 1, 2);
+            i -= 2;
         }
-}
-
-/* A line in ink on a wider one in the ground's colour shows on any state. */
-static void add_cased_line(RlScene *scene, const RlTheme *theme, RlPoint from, RlPoint to,
-                           gboolean is_dashed) {
-    rl_scene_add_line(scene, from, to, 2.6, rl_color_with_alpha(theme->ground, 0.85));
-    rl_scene_add_line(scene, from, to, 1.1, theme->ink)->is_dashed = is_dashed;
+    }
 }
 
 static void add_dot(RlScene *scene, RlPoint at, double radius, RlColor color) {
@@ -120,77 +85,140 @@ static void add_dot(RlScene *scene, RlPoint at, double radius, RlColor color) {
         ->size = radius;
 }
 
-static void add_pointer(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                        const Label *label) {
-    const RlRect panel = label->panel;
-    const RlRange range =
-        rl_view_state_from_run(layout->state, label->note->run, label->note->range);
-    if (label->note->kind == RL_NOTE_SPAN) {
-        rl_scene_add_rect(scene,
-                          (RlRect){label->left, panel.y, label->right - label->left, panel.height},
-                          rl_color_with_alpha(theme->ground, 0.2));
-        add_cased_line(scene, theme, (RlPoint){label->left, label->anchor.y},
-                       (RlPoint){label->right, label->anchor.y}, FALSE);
-        if (range.to_ns <= layout->state->range.to_ns)
-            add_cased_line(scene, theme, (RlPoint){label->right, panel.y},
-                           (RlPoint){label->right, panel.y + panel.height}, TRUE);
+/* A line lies on a wider one in the ground's colour, and so shows on any state. */
+static void add_pointer(RlScene *scene, const RlTheme *theme, const RlViewState *state,
+                        const RlNote *note, const RlNoteLabel *label) {
+    const RlColor color = rl_note_get_color(note->color, theme);
+    const double width = MAX(0.1 * scene->font_size, 1), head = 0.5 * scene->font_size;
+    Stroke strokes[MAX_STROKES];
+    const guint n_strokes = list_strokes(state, note, label, strokes);
+    for (guint i = 0; i < n_strokes; i++)
+        rl_scene_add_line(scene, strokes[i].from, strokes[i].to, 2.4 * width,
+                          rl_color_with_alpha(theme->ground, 0.85));
+    if (note->kind == RL_NOTE_CALLOUT)
+        add_dot(scene, label->anchor, 3.2 * width, theme->ground);
+    for (guint i = 0; i < n_strokes; i++) {
+        const double x = strokes[i].from.x, y = label->anchor.y,
+                     back = x + (x == label->left ? head : -head);
+        rl_scene_add_line(scene, strokes[i].from, strokes[i].to, width, color)->is_dashed =
+            strokes[i].is_dashed;
+        if (strokes[i].is_dashed && label->right - label->left > 2.5 * head)
+            rl_scene_add_triangle(scene, (RlPoint){x, y}, (RlPoint){back, y - head / 2},
+                                  (RlPoint){back, y + head / 2}, color);
     }
-    if (label->note->kind != RL_NOTE_CALLOUT && range.from_ns >= layout->state->range.from_ns)
-        add_cased_line(scene, theme, (RlPoint){label->left, panel.y},
-                       (RlPoint){label->left, panel.y + panel.height}, TRUE);
-    if (label->box.width > 0)
-        add_cased_line(scene, theme, label->anchor, get_nearest(label->box, label->anchor), FALSE);
-    if (label->note->kind == RL_NOTE_CALLOUT) {
-        add_dot(scene, label->anchor, 3.6, theme->ground);
-        add_dot(scene, label->anchor, 2.4, theme->ink);
-    }
+    if (note->kind == RL_NOTE_CALLOUT)
+        add_dot(scene, label->anchor, 2.2 * width, color);
 }
 
-static void add_box(RlScene *scene, const RlTheme *theme, const Label *label) {
+static void add_box(RlScene *scene, const RlTheme *theme, const RlNote *note,
+                    const RlNoteLabel *label) {
     const RlRect box = label->box;
-    const double edge = rl_scene_get_hairline(scene), font = scene->font_size;
-    rl_scene_add_rect(scene, box, theme->ink)->size = 3;
+    const RlColor color = rl_note_get_color(note->color, theme);
+    const double edge = rl_scene_get_hairline(scene), font = scene->font_size, radius = 0.22 * font;
+    rl_scene_add_rect(scene, box, color)->size = radius;
     rl_scene_add_rect(
         scene, (RlRect){box.x + edge, box.y + edge, box.width - 2 * edge, box.height - 2 * edge},
         theme->note)
-        ->size = MAX(3 - edge, 0);
+        ->size = MAX(radius - edge, 0);
     for (guint i = 0; label->lines[i]; i++)
-        rl_scene_add_text(scene, (RlPoint){box.x + font / 2, box.y + (0.85 + 1.25 * i) * font},
-                          label->lines[i], 0, theme->ink);
+        rl_scene_add_text(scene,
+                          (RlPoint){box.x + RL_NOTE_PADDING * font,
+                                    box.y + (0.2 + RL_NOTE_LINE_HEIGHT * (i + 0.5)) * font},
+                          label->lines[i], 0, color);
 }
 
 GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout) {
-    const GArray *notes = layout->state->notes;
-    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(Label));
-    g_array_set_clear_func(labels, clear_label);
-    for (guint i = 0; i < notes->len; i++) {
-        Label label;
-        if (make_label(scene, layout, &g_array_index(notes, RlNote, i), &label))
-            g_array_append_val(labels, label);
-    }
+    const RlViewState *state = layout->state;
+    GArray *labels = rl_note_labels_place(scene, layout);
+    if (labels->len > 0)
+        remove_struck_names(scene, state, labels);
     rl_scene_begin_group(scene, "notes", NULL);
-    for (guint i = 0; i < labels->len; i++) {
-        place_label(scene, layout, labels, i);
-        add_pointer(scene, theme, layout, &g_array_index(labels, Label, i));
-    }
     for (guint i = 0; i < labels->len; i++)
-        if (g_array_index(labels, Label, i).box.width > 0)
-            add_box(scene, theme, &g_array_index(labels, Label, i));
+        if (!g_array_index(labels, RlNoteLabel, i).why_unseen)
+            add_pointer(scene, theme, state, &g_array_index(state->notes, RlNote, i),
+                        &g_array_index(labels, RlNoteLabel, i));
+    for (guint i = 0; i < labels->len; i++) {
+        if (g_array_index(labels, RlNoteLabel, i).box.width == 0)
+            continue;
+        rl_scene_begin_group(scene, "note-label", NULL);
+        add_box(scene, theme, &g_array_index(state->notes, RlNote, i),
+                &g_array_index(labels, RlNoteLabel, i));
+        rl_scene_end_group(scene);
+    }
     rl_scene_end_group(scene);
-    GArray *placed = g_array_new(FALSE, TRUE, sizeof(RlNoteLabel));
-    g_array_set_size(placed, notes->len);
-    for (guint i = 0; i < notes->len; i++)
-        g_array_index(placed, RlNoteLabel, i).why_unseen =
-            rl_view_state_check_note(layout->state, &g_array_index(notes, RlNote, i));
-    return placed;
+    return labels;
 }
 
 void rl_note_layer_warn(const GArray *labels, const RlViewState *state, GPtrArray *warnings) {
     for (guint i = 0; i < labels->len; i++) {
-        const char *why = g_array_index(labels, RlNoteLabel, i).why_unseen;
-        g_autofree char *text = rl_text_dup_short(g_array_index(state->notes, RlNote, i).text, 40);
-        if (why)
-            g_ptr_array_add(warnings,
-                            g_strdup_printf(_("the note “%s” is not drawn: %s"), text, why));
+        const RlNoteLabel *label = &g_array_index(labels, RlNoteLabel, i);
+        const RlNote *note = &g_array_index(state->notes, RlNote, i);
+        g_autofree char *text = *note->text ? rl_text_dup_short(note->text, 40)
+                                            : rl_note_dup_place(note, state->n_runs);
+        if (label->why_unseen)
+            g_ptr_array_add(warnings, g_strdup_printf(_("the note “%s” is not drawn: %s"), text,
+                                                      label->why_unseen));
+        else if (label->lacks_room || label->is_cut)
+            g_ptr_array_add(
+                warnings,
+                g_strdup_printf(
+                    label->is_cut
+                        ? _("the note “%s” is cut short: shorten it or enlarge the figure")
+                        : _("the note “%s” has no room for its label: enlarge the figure"),
+                    text));
+    }
+}
+
+static RlNoteGrip pick(const RlViewState *state, const RlNote *note, const RlNoteLabel *label,
+                       RlPoint at) {
+    const RlRect point = {at.x, at.y, 0, 0};
+    if (note->kind == RL_NOTE_CALLOUT)
+        return rl_line_meets_rect(label->anchor, label->anchor, point, REACH_PX + 2) ? RL_GRIP_WHOLE
+                                                                                     : RL_GRIP_NONE;
+    Stroke strokes[MAX_STROKES];
+    RlPoint from, to;
+    const guint n_strokes = list_strokes(state, note, label, strokes) -
+                            (guint)rl_note_label_get_leader(label, note->kind, &from, &to);
+    for (guint i = n_strokes; i-- > 0;)
+        if (rl_line_meets_rect(strokes[i].from, strokes[i].to, point, REACH_PX))
+            return !strokes[i].is_dashed    ? RL_GRIP_WHOLE
+                   : at.x < label->anchor.x ? RL_GRIP_START
+                                            : RL_GRIP_END;
+    return RL_GRIP_NONE;
+}
+
+RlNoteGrip rl_note_layer_pick(const GArray *labels, const RlViewState *state, RlPoint at,
+                              int32_t *index) {
+    for (*index = (int32_t)labels->len - 1; *index >= 0; --*index)
+        if (rl_rect_contains(g_array_index(labels, RlNoteLabel, *index).box, at.x, at.y))
+            return RL_GRIP_LABEL;
+    for (*index = (int32_t)labels->len - 1; *index >= 0; --*index) {
+        const RlNoteLabel *label = &g_array_index(labels, RlNoteLabel, *index);
+        const RlNoteGrip grip =
+            label->why_unseen
+                ? RL_GRIP_NONE
+                : pick(state, &g_array_index(state->notes, RlNote, *index), label, at);
+        if (grip != RL_GRIP_NONE)
+            return grip;
+    }
+    return RL_GRIP_NONE;
+}
+
+void rl_note_layer_add_highlight(RlScene *scene, const RlNoteLabel *label, RlNoteKind kind,
+                                 RlColor accent) {
+    if (label->why_unseen)
+        return;
+    const RlRect box = label->box;
+    const RlRect sides[] = {{box.x - 2, box.y - 2, box.width + 4, 2},
+                            {box.x - 2, box.y + box.height, box.width + 4, 2},
+                            {box.x - 2, box.y, 2, box.height},
+                            {box.x + box.width, box.y, 2, box.height}};
+    for (size_t i = 0; box.width > 0 && i < G_N_ELEMENTS(sides); i++)
+        rl_scene_add_rect(scene, sides[i], accent);
+    const double y =
+        kind == RL_NOTE_CALLOUT ? label->anchor.y : label->lanes.y + label->lanes.height / 2;
+    for (int32_t side = 0; side <= (kind == RL_NOTE_SPAN); side++) {
+        add_dot(scene, (RlPoint){side ? label->right : label->left, y}, 6, 0xffffffff);
+        add_dot(scene, (RlPoint){side ? label->right : label->left, y}, 4.5, accent);
     }
 }

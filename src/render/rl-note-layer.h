@@ -1,20 +1,30 @@
+/* Draws notes, and finds them under the pointer. */
 #pragma once
 
-#include "render/rl-layout.h"
+#include "render/rl-note-labels.h"
 #include "render/rl-theme.h"
 
-/* Where a note came to lie. */
-typedef struct {
-    const char *why_unseen; /* A translated phrase, or NULL if it is drawn. The rest needs NULL. */
-    RlRect lanes;           /* Those that a line or a span crosses. */
-    double left, right;     /* Of a span, cut to the lanes; both at the time otherwise. */
-    RlPoint anchor;         /* What the label points at. */
-    RlRect box;             /* No width for a note without text. */
-} RlNoteLabel;
+RlColor rl_note_get_color(RlNoteColor color, const RlTheme *theme);
 
-/* Draws the notes that are in view. Labels keep clear of each other and of what they point at.
- * Returns an RlNoteLabel for each note. */
+/* Draws the notes that are in view, and takes out the names of states that they would strike
+ * through. Returns an RlNoteLabel for each note. */
 GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout);
 
-/* Adds a new sentence for each note that is not drawn. */
+/* Adds a new sentence for each note that is not drawn whole. */
 void rl_note_layer_warn(const GArray *labels, const RlViewState *state, GPtrArray *warnings);
+
+typedef enum {
+    RL_GRIP_NONE,
+    RL_GRIP_LABEL,
+    RL_GRIP_WHOLE, /* A callout's point, a line, or a span's bar. */
+    RL_GRIP_START,
+    RL_GRIP_END,
+} RlNoteGrip;
+
+/* The state is the one that the labels were placed for. */
+RlNoteGrip rl_note_layer_pick(const GArray *labels, const RlViewState *state, RlPoint at,
+                              int32_t *index);
+
+/* Marks a note as selected, with its grips. */
+void rl_note_layer_add_highlight(RlScene *scene, const RlNoteLabel *label, RlNoteKind kind,
+                                 RlColor accent);

@@ -30,15 +30,18 @@ void rl_notes_add(GArray *notes, const RlNote *note) {
     g_array_append_val(notes, copy);
 }
 
+gboolean rl_note_equal(const RlNote *a, const RlNote *b) {
+    return a->kind == b->kind && a->run == b->run && a->range.from_ns == b->range.from_ns &&
+           a->range.to_ns == b->range.to_ns && a->rank == b->rank && a->thread == b->thread &&
+           a->row == b->row && a->color == b->color && a->is_placed == b->is_placed &&
+           a->label_dx == b->label_dx && a->label_dy == b->label_dy &&
+           g_str_equal(a->text, b->text);
+}
+
 gboolean rl_notes_equal(const GArray *a, const GArray *b) {
-    for (guint i = 0; a->len == b->len && i < a->len; i++) {
-        const RlNote *x = &g_array_index(a, RlNote, i), *y = &g_array_index(b, RlNote, i);
-        if (x->kind != y->kind || x->run != y->run || x->range.from_ns != y->range.from_ns ||
-            x->range.to_ns != y->range.to_ns || x->rank != y->rank || x->thread != y->thread ||
-            x->color != y->color || x->is_placed != y->is_placed || x->label_dx != y->label_dx ||
-            x->label_dy != y->label_dy || !g_str_equal(x->text, y->text))
+    for (guint i = 0; a->len == b->len && i < a->len; i++)
+        if (!rl_note_equal(&g_array_index(a, RlNote, i), &g_array_index(b, RlNote, i)))
             return FALSE;
-    }
     return a->len == b->len;
 }
 
@@ -92,8 +95,33 @@ gboolean rl_note_parse_place(const char *text, RlNote *note, GError **error) {
     return parse_place(place, note, error);
 }
 
+static void append_time(GString *out, int64_t time_ns) {
+    rl_time_append_seconds(out, time_ns);
+    while (out->str[out->len - 1] == '0')
+        g_string_truncate(out, out->len - 1);
+    g_string_truncate(out, out->len - (out->str[out->len - 1] == '.'));
+    g_string_append_c(out, 's');
+}
+
+char *rl_note_dup_place(const RlNote *note, guint n_runs) {
+    GString *out = g_string_new(note->run > 0 ? "b:" : n_runs > 1 ? "a:" : "");
+    append_time(out, note->range.from_ns);
+    if (note->kind == RL_NOTE_SPAN)
+        append_time(g_string_append(out, ".."), note->range.to_ns);
+    if (note->kind == RL_NOTE_CALLOUT)
+        g_string_append_printf(out, "@%d", note->rank);
+    if (note->kind == RL_NOTE_CALLOUT && note->thread != 0)
+        g_string_append_printf(out, ".%d", note->thread);
+    return g_string_free(out, FALSE);
+}
+
 gboolean rl_notes_parse(GArray *notes, const char *spec, GError **error) {
     RlNote note;
+    if (notes->len == RL_MAX_NOTES) {
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("there are more than %d notes"),
+                    RL_MAX_NOTES);
+        return FALSE;
+    }
     const char *colon = strchr(skip_run(spec), ':');
     g_autofree char *place = colon ? g_strndup(spec, (gsize)(colon - spec)) : NULL;
     if (!place)

@@ -31,6 +31,7 @@ typedef struct {
     /* Where the user has put the label: from what it points at to its middle, in font sizes. */
     gboolean is_placed;
     double label_dx, label_dy;
+    int32_t row; /* Which row of an expanded lane a callout points at. */
 } RlNote;
 
 /* An array of RlNote that frees their texts. */
@@ -40,6 +41,7 @@ GArray *rl_notes_copy(const GArray *notes);
 /* Appends a copy. */
 void rl_notes_add(GArray *notes, const RlNote *note);
 
+gboolean rl_note_equal(const RlNote *a, const RlNote *b);
 gboolean rl_notes_equal(const GArray *a, const GArray *b);
 
 /* Reads `0.3s@5:TEXT`, `0.3s@5.1:TEXT`, `0.3s:TEXT` or `0.3s..0.5s:TEXT`, each with an optional
@@ -48,3 +50,6 @@ gboolean rl_notes_parse(GArray *notes, const char *spec, GError **error);
 
 /* Reads what stands before the colon and the text, and leaves the text NULL. */
 gboolean rl_note_parse_place(const char *text, RlNote *note, GError **error);
+
+/* The text that rl_note_parse_place() reads back. It names the run only where there are two. */
+char *rl_note_dup_place(const RlNote *note, guint n_runs);

@@ -11,9 +11,14 @@ struct _RlView {
     RlFigureOptions figure_options;
     GArray *past, *future; /* RlRange; the nearest is the last. */
     int64_t moved_at_us;
+    int32_t selected_note;
+    GPtrArray *undo, *redo; /* Arrays of notes; the nearest is the last. */
 };
 
 void rl_view_emit(RlView *self, guint changes);
 
 /* Keeps both within what the tracks allow. */
 void rl_view_clamp_lanes(RlViewState *state, double zoom, double scroll);
+
+/* For when the notes are replaced from outside. It signals nothing. */
+void rl_view_reset_edits(RlView *self, gboolean keeps_history, gboolean is_swapped);

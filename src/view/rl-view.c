@@ -1,3 +1,4 @@
+#include "view/rl-view-notes.h"
 #include "view/rl-view-private.h"
 
 G_DEFINE_FINAL_TYPE(RlView, rl_view, G_TYPE_OBJECT)
@@ -57,6 +58,7 @@ void rl_view_set_runs(RlView *self, RlRun *a, RlRun *b) {
         if (self->state->runs[note.run] == old->runs[note.run])
             keep_note(self->state, note, note.run);
     }
+    rl_view_reset_edits(self, old->n_runs == 1 && old->runs[0] == a, FALSE);
     rl_view_emit(self, G_MAXUINT);
 }
 
@@ -85,6 +87,7 @@ static void carry_over(RlView *self, const RlViewState *old, guint first) {
     for (guint i = 0; i < old->notes->len; i++)
         keep_note(state, g_array_index(old->notes, RlNote, i),
                   g_array_index(old->notes, RlNote, i).run ^ first);
+    rl_view_reset_edits(self, TRUE, first == 1);
     rl_view_emit(self, G_MAXUINT);
 }
 
@@ -115,6 +118,7 @@ void rl_view_set_notes(RlView *self, GArray *notes) {
     g_array_ref(notes);
     g_array_unref(self->state->notes);
     self->state->notes = notes;
+    rl_view_reset_edits(self, FALSE, FALSE);
     rl_view_emit(self, RL_VIEW_NOTES);
 }
 
@@ -156,6 +160,7 @@ RlFigureOptions *rl_view_get_figure_options(RlView *self) { return &self->figure
 
 void rl_view_select(RlView *self, const RlItem *item) {
     self->state->selected = item ? *item : (RlItem){0};
+    self->selected_note = RL_NO_NOTE;
     rl_view_emit(self, RL_VIEW_SELECTED);
 }
 
@@ -185,6 +190,8 @@ static void rl_view_finalize(GObject *object) {
     rl_lane_choices_clear(&self->lane_choices);
     g_array_unref(self->past);
     g_array_unref(self->future);
+    g_ptr_array_unref(self->undo);
+    g_ptr_array_unref(self->redo);
     G_OBJECT_CLASS(rl_view_parent_class)->finalize(object);
 }
 
@@ -206,5 +213,8 @@ static void rl_view_init(RlView *self) {
     rl_lane_choices_init(&self->lane_choices);
     self->past = g_array_new(FALSE, FALSE, sizeof(RlRange));
     self->future = g_array_new(FALSE, FALSE, sizeof(RlRange));
+    self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    self->redo = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    self->selected_note = RL_NO_NOTE;
     start_afresh(self, NULL, NULL);
 }

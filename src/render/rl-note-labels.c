@@ -1,0 +1,383 @@
+#include "render/rl-note-labels.h"
+
+#include "base/rl-column.h"
+#include "base/rl-text.h"
+
+#include <glib/gi18n.h>
+
+enum { MAX_LINES = 8, MAX_CHARS = 600, MAX_WINDOW_ROWS = 2, MAX_FAILURES = 12, N_STEPS = 24 };
+
+/* In font sizes. */
+static const double row_pitch = 1.9, gap = 0.25, reach = 1.5, low_panel = 9;
+
+static double get_height(const RlScene *scene, guint n_lines) {
+    return (n_lines * RL_NOTE_LINE_HEIGHT + 0.4) * scene->font_size;
+}
+
+static const RlNote *get_note(const RlLayout *layout, guint index) {
+    return &g_array_index(layout->state->notes, RlNote, index);
+}
+
+static char *dup_text(const RlNote *note) {
+    g_autofree char *text = rl_text_dup_short(note->text, MAX_CHARS);
+    g_autofree char *length = rl_time_dup_duration(note->range.to_ns - note->range.from_ns);
+    return note->kind != RL_NOTE_SPAN ? g_steal_pointer(&text)
+           : *text                    ? g_strdup_printf("%s (%s)", text, length)
+                                      : g_steal_pointer(&length);
+}
+
+static void find_ends(const RlLayout *layout, const RlNote *note, RlNoteLabel *label) {
+    label->left = MAX(rl_layout_get_run_x(layout, note->run, note->range.from_ns), layout->left);
+    label->right = MIN(rl_layout_get_run_x(layout, note->run, note->range.to_ns),
+                       layout->left + layout->width);
+}
+
+static guint count_strips(const RlLayout *layout) {
+    return layout->state->tracks->arrangement == RL_STACKED ? layout->state->n_runs : 1;
+}
+
+/* In a low figure, a callout's label would hide too much of the lanes. */
+static gboolean wants_strip(const RlScene *scene, const RlLayout *layout, const RlNote *note,
+                            const RlPanel *panel) {
+    return note->run - panel->run < panel->n_runs &&
+           (note->kind != RL_NOTE_CALLOUT ||
+            (layout->is_figure &&
+             layout->area.height / count_strips(layout) < low_panel * scene->font_size));
+}
+
+typedef struct {
+    guint note, row;
+    double x, width;    /* Of the label. */
+    double left, right; /* Of the line or the span. */
+    gboolean is_callout;
+} Seat;
+
+static gint compare_lengths(gconstpointer a, gconstpointer b) {
+    const Seat *x = a, *y = b;
+    return RL_COMPARE(x->right - x->left, y->right - y->left);
+}
+
+static gboolean covers(const Seat *seat, double x, double margin) {
+    return x > seat->x - margin && x < seat->x + seat->width + margin;
+}
+
+/* Counts the labels that another's line would pass behind on its way down, or gives -1 for a clash.
+ */
+static int32_t judge_seat(const Seat *seat, const Seat *others, guint n_others, double margin) {
+    int32_t n_crossed = 0;
+    for (const Seat *other = others; other < others + n_others; other++) {
+        const Seat *upper = other->row > seat->row ? other : seat,
+                   *lower = upper == seat ? other : seat;
+        if (other->row != seat->row)
+            n_crossed += covers(lower, upper->left, 0) || covers(lower, upper->right, 0);
+        else if (MIN(seat->x, seat->left) < MAX(other->x + other->width, other->right) + margin &&
+                 MIN(other->x, other->left) < MAX(seat->x + seat->width, seat->right) + margin)
+            return -1;
+    }
+    return n_crossed;
+}
+
+/* A label stands inside its span if it fits, else beside it like a flag, else over it. */
+static gboolean find_seat(const RlLayout *layout, Seat *seat, const Seat *others, guint n_others,
+                          guint n_rows, double font) {
+    const double middle = CLAMP((seat->left + seat->right - seat->width) / 2, layout->left,
+                                layout->left + layout->width - seat->width);
+    const gboolean fits = seat->right - seat->left >= seat->width + font;
+    const double inset = seat->is_callout ? MIN(font, seat->width / 2) : 0;
+    const double places[] = {fits ? middle : seat->right - inset, seat->left - seat->width + inset,
+                             middle};
+    Seat trial = *seat;
+    int32_t least = INT32_MAX;
+    for (trial.row = 0; trial.row < n_rows; trial.row++)
+        for (size_t i = 0; i < (fits ? 1 : G_N_ELEMENTS(places)); i++) {
+            trial.x = places[i];
+            const int32_t n_crossed = judge_seat(&trial, others, n_others, gap * font);
+            const int32_t cost = 2 * n_crossed + (i == 2 ? 3 : 0) + (int32_t)trial.row;
+            if (n_crossed >= 0 && cost < least && trial.x >= layout->left &&
+                trial.x + trial.width <= layout->left + layout->width + 0.01) {
+                least = cost;
+                *seat = trial;
+            }
+        }
+    return least < INT32_MAX;
+}
+
+/* The window's strip keeps its height while one pans; a figure's is as high as it must be. */
+static guint get_most_rows(const RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+    guint n_notes = 0;
+    for (guint i = 0; i < layout->state->notes->len; i++)
+        n_notes += (guint)wants_strip(scene, layout, get_note(layout, i), panel);
+    const guint n_sharing = n_notes == layout->state->notes->len ? 1 : count_strips(layout);
+    const guint n_rows =
+        (guint)MAX(layout->area.height * 0.3 / n_sharing / (row_pitch * scene->font_size), 0);
+    return MIN(MIN(n_rows, n_notes), layout->is_figure ? G_MAXUINT : MAX_WINDOW_ROWS);
+}
+
+/* Short spans come first, so that they lie under the long ones that hold them. */
+static GArray *seat_labels(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+    GArray *seats = g_array_new(FALSE, FALSE, sizeof(Seat));
+    const guint n_rows = get_most_rows(scene, layout, panel);
+    for (guint i = 0; n_rows > 0 && i < layout->state->notes->len; i++) {
+        const RlNote *note = get_note(layout, i);
+        if (!wants_strip(scene, layout, note, panel) || note->is_placed ||
+            rl_view_state_check_note(layout->state, note))
+            continue;
+        g_autofree char *text = dup_text(note);
+        RlNoteLabel label;
+        find_ends(layout, note, &label);
+        const Seat seat = {i,
+                           0,
+                           0,
+                           rl_scene_measure(scene, text, 0) +
+                               2 * RL_NOTE_PADDING * scene->font_size,
+                           label.left,
+                           label.right,
+                           note->kind == RL_NOTE_CALLOUT};
+        if (*text && seat.width <= layout->width)
+            g_array_append_val(seats, seat);
+    }
+    g_array_sort(seats, compare_lengths);
+    guint n_seated = 0;
+    for (guint i = 0; i < seats->len; i++) {
+        Seat *all = (Seat *)(gpointer)seats->data, seat = all[i];
+        if (find_seat(layout, &seat, all, n_seated, n_rows, scene->font_size))
+            all[n_seated++] = seat;
+    }
+    return g_array_set_size(seats, n_seated);
+}
+
+double rl_note_labels_measure_strip(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+    g_autoptr(GArray) seats = layout->is_figure ? seat_labels(scene, layout, panel) : NULL;
+    guint n_rows = seats ? 0 : get_most_rows(scene, layout, panel);
+    for (guint i = 0; seats && i < seats->len; i++)
+        n_rows = MAX(n_rows, g_array_index(seats, Seat, i).row + 1);
+    return n_rows > 0 ? (n_rows * row_pitch + 0.1) * scene->font_size : 0;
+}
+
+static void fill_strip(RlScene *scene, const RlLayout *layout, const RlPanelLayout *panel,
+                       RlNoteLabel *labels) {
+    g_autoptr(GArray) seats = seat_labels(scene, layout, &panel->panel);
+    for (guint i = 0; i < seats->len; i++) {
+        const Seat *seat = &g_array_index(seats, Seat, i);
+        RlNoteLabel *label = &labels[seat->note];
+        const double y =
+            panel->strip.y + panel->strip.height - (seat->row + 1) * row_pitch * scene->font_size;
+        if (label->why_unseen)
+            continue;
+        label->is_in_strip = TRUE;
+        label->lines = g_new0(char *, 2);
+        label->lines[0] = dup_text(get_note(layout, seat->note));
+        label->box = (RlRect){seat->x, rl_scene_snap(scene, y), seat->width, get_height(scene, 1)};
+        if (get_note(layout, seat->note)->kind != RL_NOTE_CALLOUT)
+            label->anchor.y = label->box.y + label->box.height / 2;
+    }
+}
+
+static RlPoint get_nearest(RlRect box, RlPoint point) {
+    return (RlPoint){CLAMP(point.x, box.x, box.x + box.width),
+                     CLAMP(point.y, box.y, box.y + box.height)};
+}
+
+gboolean rl_note_label_get_leader(const RlNoteLabel *label, RlNoteKind kind, RlPoint *from,
+                                  RlPoint *to) {
+    const RlPoint middle = {label->box.x + label->box.width / 2,
+                            label->box.y + label->box.height / 2};
+    *from =
+        kind == RL_NOTE_CALLOUT ? label->anchor
+        : kind == RL_NOTE_SPAN
+            ? (RlPoint){CLAMP(middle.x, label->left, label->right), label->anchor.y}
+            : get_nearest((RlRect){label->left, label->lanes.y, 0, label->lanes.height}, middle);
+    *to = get_nearest(label->box, *from);
+    return label->box.width > 0 && (!label->is_in_strip || kind == RL_NOTE_CALLOUT) &&
+           hypot(to->x - from->x, to->y - from->y) > 0.5;
+}
+
+gboolean rl_line_meets_rect(RlPoint from, RlPoint to, RlRect rect, double margin) {
+    const double dx = to.x - from.x, dy = to.y - from.y;
+    const RlRect bounds = {MIN(from.x, to.x), MIN(from.y, to.y), fabs(dx), fabs(dy)};
+    const double across =
+        dx * (rect.y + rect.height / 2 - from.y) - dy * (rect.x + rect.width / 2 - from.x);
+    return rl_rects_meet(bounds, rect, margin) &&
+           fabs(across) <=
+               fabs(dx) * (rect.height / 2 + margin) + fabs(dy) * (rect.width / 2 + margin);
+}
+
+typedef struct {
+    RlScene *scene;
+    const RlLayout *layout;
+    RlNoteLabel *labels;
+} Placer;
+
+/* What the others add to the cost of a place: infinite where it must not be. */
+static double judge_place(const Placer *placer, guint index, const RlNoteLabel *trial) {
+    const double font = placer->scene->font_size;
+    const RlRect box = trial->box;
+    RlPoint from, to, other_from, other_to;
+    const gboolean has_leader =
+        rl_note_label_get_leader(trial, get_note(placer->layout, index)->kind, &from, &to);
+    double cost = 0;
+    for (guint i = 0; i < placer->layout->state->notes->len; i++) {
+        const RlNoteLabel *other = &placer->labels[i];
+        const RlNoteKind kind = get_note(placer->layout, i)->kind;
+        if (other->why_unseen)
+            continue;
+        const RlRect pointed = {other->left, other->anchor.y, other->right - other->left, 0};
+        if ((other->box.width > 0 && rl_rects_meet(box, other->box, gap * font)) ||
+            (kind != RL_NOTE_LINE && rl_rects_meet(box, pointed, 2 * gap * font)))
+            return INFINITY;
+        for (int32_t side = 0; kind != RL_NOTE_CALLOUT && side <= (kind == RL_NOTE_SPAN); side++)
+            if (rl_rects_meet(box,
+                              (RlRect){side ? other->right : other->left, other->lanes.y, 0,
+                                       other->lanes.height},
+                              gap * font))
+                cost += i == index && kind == RL_NOTE_LINE ? INFINITY : 14 * font;
+        if (i != index && kind == RL_NOTE_CALLOUT && has_leader &&
+            rl_line_meets_rect(from, to, pointed, gap * font))
+            cost += 4 * font;
+        if (other->box.width > 0 && has_leader && rl_line_meets_rect(from, to, other->box, 1))
+            cost += 20 * font;
+        if (rl_note_label_get_leader(other, kind, &other_from, &other_to) &&
+            rl_line_meets_rect(other_from, other_to, box, 1))
+            cost += 20 * font;
+    }
+    return cost;
+}
+
+/* Tries a grid that is fine near the wanted place, in the lanes of the note's run. */
+static gboolean find_place(const Placer *placer, guint index, RlNoteLabel *trial) {
+    const RlLayout *layout = placer->layout;
+    const RlNote *note = get_note(layout, index);
+    const double font = placer->scene->font_size;
+    const RlPoint anchor = trial->anchor;
+    const RlPoint wanted = {anchor.x + note->label_dx * font - trial->box.width / 2,
+                            anchor.y + note->label_dy * font - trial->box.height / 2};
+    RlRect best = {0}, *box = &trial->box;
+    double least = INFINITY;
+    const RlRect room = {trial->lanes.x + 1, trial->lanes.y + 1, trial->lanes.width - 2,
+                         trial->lanes.height - 2};
+    if (box->height > room.height || box->width > room.width)
+        return FALSE;
+    /* Nearer steps come first, which leaves little to judge once a good place is known. */
+    for (int32_t j = 0; j <= 2 * N_STEPS; j++)
+        for (int32_t i = 0; i <= 2 * N_STEPS; i++) {
+            const int32_t column = i % 2 ? (i + 1) / 2 : -i / 2, row = j % 2 ? -(j + 1) / 2 : j / 2;
+            const double x =
+                wanted.x + column * MAX(0.5 * font, ABS(column) * room.width / (N_STEPS * N_STEPS));
+            const double y =
+                wanted.y + row * MAX(0.4 * font, ABS(row) * room.height / (N_STEPS * N_STEPS));
+            box->x =
+                rl_scene_snap(placer->scene, CLAMP(x, room.x, room.x + room.width - box->width));
+            box->y =
+                rl_scene_snap(placer->scene, CLAMP(y, room.y, room.y + room.height - box->height));
+            const RlPoint nearest = get_nearest(*box, anchor);
+            const double distance = hypot(nearest.x - anchor.x, nearest.y - anchor.y);
+            /* A callout's label keeps off its own lane, and likes the upper right best. */
+            double cost = note->is_placed ? 8 * hypot(box->x - wanted.x, box->y - wanted.y)
+                          : note->kind != RL_NOTE_CALLOUT
+                              ? distance
+                              : fabs(distance - reach * font) +
+                                    0.002 * font * hypot(column - 6, row + 6) +
+                                    (fabs(nearest.y - anchor.y) < 0.8 * font ? 3 * font : 0);
+            if (cost < least)
+                cost += judge_place(placer, index, trial);
+            if (cost < least) {
+                least = cost;
+                best = *box;
+            }
+        }
+    *box = best;
+    return least < INFINITY;
+}
+
+static gboolean is_whole(const char *text, GStrv lines) {
+    const guint n_lines = g_strv_length(lines);
+    return n_lines > 0 && g_str_has_suffix(text, lines[n_lines - 1]);
+}
+
+/* Tries the text in a handy shape, then wide, then narrow, and last cut short. */
+static gboolean place_label(const Placer *placer, guint index) {
+    static const struct {
+        double width; /* In font sizes. */
+        guint n_lines;
+        gboolean may_cut;
+    } shapes[] = {{18, 3, FALSE},        {30, MAX_LINES, FALSE}, {60, MAX_LINES, FALSE},
+                  {9, MAX_LINES, FALSE}, {30, 3, TRUE},          {12, 1, TRUE}};
+    RlScene *scene = placer->scene;
+    const double padding = 2 * RL_NOTE_PADDING * scene->font_size;
+    g_autofree char *text = dup_text(get_note(placer->layout, index));
+    g_strchomp(text);
+    for (size_t i = 0; *text && i < G_N_ELEMENTS(shapes); i++) {
+        g_auto(GStrv) lines = rl_scene_dup_wrapped(
+            scene, text, 0,
+            MIN(shapes[i].width * scene->font_size, placer->layout->width - padding - 4),
+            shapes[i].n_lines);
+        RlNoteLabel trial = placer->labels[index];
+        trial.is_cut = !is_whole(text, lines);
+        trial.box = (RlRect){0, 0, 0, get_height(scene, g_strv_length(lines))};
+        for (GStrv line = lines; *line; line++)
+            trial.box.width = MAX(trial.box.width, rl_scene_measure(scene, *line, 0) + padding);
+        if ((shapes[i].may_cut || !trial.is_cut) && find_place(placer, index, &trial)) {
+            trial.lines = g_steal_pointer(&lines);
+            placer->labels[index] = trial;
+            return TRUE;
+        }
+    }
+    return !*text;
+}
+
+static void find_anchor(double font_size, const RlLayout *layout, const RlNote *note,
+                        RlNoteLabel *label) {
+    const RlViewState *state = layout->state;
+    label->why_unseen = rl_view_state_check_note(state, note);
+    if (label->why_unseen)
+        return;
+    find_ends(layout, note, label);
+    const RlPanelLayout *panel = rl_layout_find_run(layout, note->run);
+    const double top =
+        (panel > layout->panels && panel[-1].panel.is_pinned ? panel - 1 : panel)->lanes.y;
+    label->lanes =
+        (RlRect){layout->left, top, layout->width, panel->lanes.y + panel->lanes.height - top};
+    label->anchor = (RlPoint){(label->left + label->right) / 2, top + 0.5 * font_size};
+    if (note->kind != RL_NOTE_CALLOUT)
+        return;
+    const size_t track = rl_tracks_find(
+        state->tracks, note->run,
+        rl_run_find_lane(state->runs[note->run], note->rank, note->thread), note->row);
+    panel = rl_layout_find_track(layout, track);
+    label->anchor.y = rl_layout_get_y(panel, track) + panel->pitch / 2;
+    if (!rl_rect_contains(panel->lanes, layout->left, label->anchor.y))
+        label->why_unseen = _("its lane is scrolled out of view");
+}
+
+RlPoint rl_note_labels_find_anchor(const RlLayout *layout, const RlNote *note, double font_size) {
+    RlNoteLabel label = {0};
+    find_anchor(font_size, layout, note, &label);
+    return label.why_unseen ? (RlPoint){layout->left + layout->width / 2, layout->panels[0].lanes.y}
+                            : label.anchor;
+}
+
+static void clear_label(gpointer label) { g_strfreev(((RlNoteLabel *)label)->lines); }
+
+GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout) {
+    const guint n_notes = layout->state->notes->len;
+    GArray *array = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(RlNoteLabel)), n_notes);
+    g_array_set_clear_func(array, clear_label);
+    RlNoteLabel *labels = (RlNoteLabel *)(gpointer)array->data;
+    for (guint i = 0; i < n_notes; i++)
+        find_anchor(scene->font_size, layout, get_note(layout, i), &labels[i]);
+    for (guint i = 0; i < layout->n_panels; i++)
+        if (layout->panels[i].strip.height > 0)
+            fill_strip(scene, layout, &layout->panels[i], labels);
+    /* Those that the user has placed choose first. A search that fails is the slow one, so a full
+     * picture stops searching. */
+    guint n_failures = 0;
+    for (int32_t is_placed = TRUE; is_placed >= FALSE; is_placed--)
+        for (guint i = 0; i < n_notes; i++)
+            if (!labels[i].why_unseen && !labels[i].is_in_strip &&
+                get_note(layout, i)->is_placed == is_placed) {
+                labels[i].lacks_room =
+                    n_failures >= MAX_FAILURES || !place_label(&(Placer){scene, layout, labels}, i);
+                n_failures += (guint)labels[i].lacks_room;
+            }
+    return array;
+}
