@@ -44,8 +44,14 @@ static void append_escaped(GString *markup, const GString *text, size_t start, s
 }
 
 /* A link's address is its number. */
-static char *dup_markup(const RlHeadline *headline) {
+static char *dup_markup(const Answer *answer) {
+    const RlHeadline *headline = answer->headline;
+    /* In front, because a long headline loses its end. */
     GString *markup = g_string_new(NULL);
+    if (!rl_filter_is_empty(answer->state->filter)) {
+        g_autofree char *scope = g_markup_printf_escaped("<b>%s</b> ", _("Filtered lanes:"));
+        g_string_append(markup, scope);
+    }
     size_t done = 0;
     for (guint i = 0; i < headline->links->len; i++) {
         const RlLink *link = &g_array_index(headline->links, RlLink, i);
@@ -63,7 +69,7 @@ static void show(GtkWidget *pane, gpointer answer, const RlViewState *state G_GN
     RlHeadlineBar *self = RL_HEADLINE_BAR(pane);
     g_clear_pointer(&self->answer, free_answer);
     self->answer = answer;
-    g_autofree char *markup = answer ? dup_markup(self->answer->headline) : NULL;
+    g_autofree char *markup = answer ? dup_markup(answer) : NULL;
     gtk_label_set_markup(self->label, markup ? markup : "");
 }
 
