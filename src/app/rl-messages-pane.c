@@ -302,6 +302,7 @@ static void rl_messages_pane_init(RlMessagesPane *self) {
                                      NULL};
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_sheet_set_kind(self->sheet, &kind, _("Pairs of ranks"));
+    rl_sheet_activate_on_single_click(self->sheet);
     on_metric_changed(self);
     update_way_back(self);
 }

@@ -26,6 +26,7 @@ struct _RlSheet {
     Sorting wanted, shown;
     GCancellable *sorting; /* While a worker sorts. */
     gboolean is_stale;
+    gboolean has_single_click;
     guint cursor;
     int row_px;
 };
@@ -307,12 +308,16 @@ static guint get_place_at(RlSheet *self, double y) {
 static void on_pressed(RlSheet *self, int n_presses, double x G_GNUC_UNUSED, double y) {
     const guint place = get_place_at(self, y);
     gtk_widget_grab_focus(self->body);
-    /* The first press may have scrolled a half-hidden row from under the pointer. */
-    if (place < self->shown.rows.n_rows && n_presses == 2)
-        activate_cursor(self);
-    else if (place < self->shown.rows.n_rows)
+    if (place >= self->shown.rows.n_rows)
+        return;
+    /* The first press may have scrolled or replaced the row that was under the pointer. */
+    if (n_presses == 1)
         move_cursor(self, place);
+    if (n_presses == (self->has_single_click ? 1 : 2))
+        activate_cursor(self);
 }
+
+void rl_sheet_activate_on_single_click(RlSheet *self) { self->has_single_click = TRUE; }
 
 static gboolean on_scroll(RlSheet *self, double dx G_GNUC_UNUSED, double dy,
                           GtkEventControllerScroll *scroll) {

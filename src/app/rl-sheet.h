@@ -49,6 +49,9 @@ G_DECLARE_FINAL_TYPE(RlSheet, rl_sheet, RL, SHEET, GtkBox)
 /* Once. The kind must be static; the name is for screen readers. */
 void rl_sheet_set_kind(RlSheet *self, const RlSheetKind *kind, const char *name);
 
+/* Otherwise it takes a double click. */
+void rl_sheet_activate_on_single_click(RlSheet *self);
+
 /* Refs the data. Many rows are sorted on a worker, and the old ones show until then. */
 void rl_sheet_set_rows(RlSheet *self, const RlSheetRows *rows);
 void rl_sheet_clear(RlSheet *self);

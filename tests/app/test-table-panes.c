@@ -102,6 +102,11 @@ static void test_messages(void) {
     DRIVER_AWAIT(has_cell(&f, 1, 1, NULL));
     driver_send("key BackSpace");
     DRIVER_AWAIT(!f.state->filter && has_cell(&f, 4095, 1, "4095"));
+    driver_point(GTK_WIDGET(f.sheet), 100, gtk_widget_get_height(GTK_WIDGET(f.sheet)) / 2.0);
+    driver_send("click 1");
+    DRIVER_AWAIT(f.state->filter);
+    driver_send("key BackSpace");
+    DRIVER_AWAIT(!f.state->filter);
     gtk_editable_set_text(get_child(&f, "size_entry"), "1k:");
     DRIVER_AWAIT(driver_shows(f.pane, "No messages"));
     gtk_editable_insert_text(get_child(&f, "size_entry"), "x", -1, &(int){3});
