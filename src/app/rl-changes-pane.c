@@ -295,6 +295,19 @@ static void rl_changes_pane_class_init(RlChangesPaneClass *klass) {
     gtk_widget_class_bind_template_callback(widget_class, on_activate);
 }
 
+/* GTK has no setting for this. A heading holds a box of its label and its sort arrow; the arrow
+ * takes room even while it is blank, so it goes first. */
+static void align_number_headings(GtkColumnView *table) {
+    GtkWidget *heading = gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(table)));
+    for (Column i = NAME; heading && i < BAR; i++, heading = gtk_widget_get_next_sibling(heading)) {
+        GtkWidget *box = gtk_widget_get_first_child(heading);
+        if (i == NAME || !GTK_IS_BOX(box))
+            continue;
+        gtk_widget_set_halign(box, GTK_ALIGN_END);
+        gtk_box_reorder_child_after(GTK_BOX(box), gtk_widget_get_last_child(box), NULL);
+    }
+}
+
 static void rl_changes_pane_init(RlChangesPane *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     for (guint i = 0; i < N_COLUMNS; i++) {
@@ -308,6 +321,7 @@ static void rl_changes_pane_init(RlChangesPane *self) {
         g_signal_connect(factory, "bind", G_CALLBACK(on_bind), self);
         g_object_set(column, "factory", factory, "sorter", i == BAR ? NULL : sorter, NULL);
     }
+    align_number_headings(self->table);
     self->rows = rl_rows_new();
     g_autoptr(GtkNoSelection) selection =
         gtk_no_selection_new(G_LIST_MODEL(g_object_ref(self->rows)));
