@@ -15,6 +15,7 @@ struct _RlFilterPane {
     GtkLabel *meaning_label;
     GtkListBox *example_list;
     RlFilter *filter;
+    RlFilter *before_edit;   /* In force while the text holds a mistake. May be NULL. */
     gboolean replacing_text; /* The entry follows the filter for now, not the other way round. */
 };
 
@@ -68,17 +69,24 @@ static void show_state(RlFilterPane *self, const GError *error, RlFilterPlace pl
                                   gtk_entry_get_text_length(self->entry) > 0);
 }
 
-static void adopt_filter(RlFilterPane *self, RlFilter *filter) {
+static void adopt_filter(RlFilterPane *self, RlFilter *filter, const GError *error,
+                         RlFilterPlace place) {
     const gboolean differs = filter != self->filter;
     if (differs) {
         g_clear_pointer(&self->filter, rl_filter_unref);
         self->filter = filter ? rl_filter_ref(filter) : NULL;
     }
-    show_state(self, NULL, (RlFilterPlace){0});
+    show_state(self, error, place);
     if (differs)
         g_object_notify_by_pspec(G_OBJECT(self), props[PROP_FILTER]);
 }
 
+static void end_edit(RlFilterPane *self) {
+    g_clear_pointer(&self->before_edit, rl_filter_unref);
+    self->before_edit = self->filter ? rl_filter_ref(self->filter) : NULL;
+}
+
+/* The last valid text is no fallback: on the way to "4,5,6" it is "4,5", which nobody meant. */
 static void on_text_changed(RlFilterPane *self) {
     if (self->replacing_text)
         return;
@@ -87,9 +95,9 @@ static void on_text_changed(RlFilterPane *self) {
     g_autoptr(RlFilter) filter =
         rl_filter_parse(gtk_editable_get_text(GTK_EDITABLE(self->entry)), &place, &error);
     if (filter)
-        adopt_filter(self, rl_filter_is_empty(filter) ? NULL : filter);
+        adopt_filter(self, rl_filter_is_empty(filter) ? NULL : filter, NULL, place);
     else
-        show_state(self, error, place);
+        adopt_filter(self, self->before_edit, error, place);
 }
 
 static void set_filter(RlFilterPane *self, RlFilter *filter) {
@@ -98,11 +106,13 @@ static void set_filter(RlFilterPane *self, RlFilter *filter) {
     self->replacing_text = TRUE;
     gtk_editable_set_text(GTK_EDITABLE(self->entry), filter ? rl_filter_get_text(filter) : "");
     self->replacing_text = FALSE;
-    adopt_filter(self, filter);
+    adopt_filter(self, filter, NULL, (RlFilterPlace){0});
+    end_edit(self);
 }
 
 static void start_editing(RlFilterPane *self, const char *text) {
     gtk_editable_set_text(GTK_EDITABLE(self->entry), text);
+    end_edit(self);
     gtk_entry_grab_focus_without_selecting(self->entry);
     gtk_editable_set_position(GTK_EDITABLE(self->entry), -1);
 }
@@ -189,11 +199,13 @@ static void rl_filter_pane_set_property(GObject *object, guint id, const GValue 
 static void rl_filter_pane_dispose(GObject *object) {
     gtk_widget_dispose_template(GTK_WIDGET(object), RL_TYPE_FILTER_PANE);
     g_clear_pointer(&RL_FILTER_PANE(object)->filter, rl_filter_unref);
+    g_clear_pointer(&RL_FILTER_PANE(object)->before_edit, rl_filter_unref);
     G_OBJECT_CLASS(rl_filter_pane_parent_class)->dispose(object);
 }
 
-static void on_entered(GtkWidget *self) {
-    gtk_widget_activate_action(self, "win.focus-timeline", NULL);
+static void on_entered(RlFilterPane *self) {
+    end_edit(self);
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-timeline", NULL);
 }
 
 static void rl_filter_pane_class_init(RlFilterPaneClass *klass) {
@@ -218,6 +230,7 @@ static void rl_filter_pane_class_init(RlFilterPaneClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, RlFilterPane, example_list);
     gtk_widget_class_bind_template_callback(widget_class, on_text_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_entered);
+    gtk_widget_class_bind_template_callback(widget_class, end_edit);
     gtk_widget_class_install_action(widget_class, "filter.clear", NULL, on_clear);
     gtk_widget_class_install_action(widget_class, "filter.use-example", "s", on_use_example);
 }

@@ -71,6 +71,7 @@ static void test_typing_applies_at_once(Fixture *fixture, gconstpointer data G_G
 
 static void test_error_keeps_the_filter(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
     type(fixture, "0–3");
+    g_signal_emit_by_name(fixture->entry, "activate");
     const RlFilter *good = get_filter(fixture->pane);
     type(fixture, " <b>");
     g_assert_true(get_filter(fixture->pane) == good);
@@ -85,6 +86,19 @@ static void test_error_keeps_the_filter(Fixture *fixture, gconstpointer data G_G
     gtk_editable_delete_text(fixture->entry, 3, -1);
     g_assert_null(get_shown(fixture, "error_label"));
     g_assert_cmpuint(get_underlined(fixture).end, ==, 0);
+}
+
+static void test_error_undoes_the_edit(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
+    type(fixture, "4,5");
+    type(fixture, ",6");
+    g_assert_null(get_filter(fixture->pane));
+    g_assert_cmpstr(gtk_editable_get_text(fixture->entry), ==, "4,5,6");
+
+    gtk_widget_activate_action(fixture->pane, "filter.use-example", "s", "0:3");
+    type(fixture, " 4,5");
+    type(fixture, ",6");
+    g_assert_cmpstr(rl_filter_get_text(get_filter(fixture->pane)), ==, "0:3");
+    g_assert_nonnull(get_shown(fixture, "error_label"));
 }
 
 static void test_set_from_outside(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
@@ -193,6 +207,7 @@ int main(int argc, char **argv) {
     adw_init();
     add("/filter-pane/typing-applies-at-once", NULL, test_typing_applies_at_once);
     add("/filter-pane/error-keeps-the-filter", NULL, test_error_keeps_the_filter);
+    add("/filter-pane/error-undoes-the-edit", NULL, test_error_undoes_the_edit);
     add("/filter-pane/set-from-outside", NULL, test_set_from_outside);
     add("/filter-pane/bound-both-ways", NULL, test_bound_both_ways);
     add("/filter-pane/examples-and-clear", NULL, test_examples_and_clear);
