@@ -159,6 +159,7 @@ if adw_dep.found()
     'app/rl-matrix.c',
     'app/rl-messages-pane.c',
     'app/rl-mover.c',
+    'app/rl-names.c',
     'app/rl-overview-bar.c',
     'app/rl-pane-parts.c',
     'app/rl-problems-pane.c',

@@ -2,6 +2,7 @@
 
 #include "analysis/rl-attribute-spelling.h"
 #include "app/rl-attribute-marks.h"
+#include "app/rl-names.h"
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
@@ -118,6 +119,7 @@ static void show_object(RlAttributeRow *self, RlAttributeList *list) {
     show_fold(self, 0, 0, 0, list);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), path);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+    rl_names_set_on_holder(GTK_WIDGET(self), title);
 }
 
 /* Two long lists can start alike, so their first differing element stands for them. */
@@ -161,6 +163,7 @@ static void show_attribute(RlAttributeRow *self) {
     gtk_accessible_reset_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_EXPANDED);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, summary,
                                    -1);
+    rl_names_set_on_holder(GTK_WIDGET(self), summary);
 }
 
 static void on_setup(RlAttributeList *list, GtkListItem *item) {

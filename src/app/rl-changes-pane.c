@@ -3,6 +3,7 @@
 #include "app/rl-change-bar.h"
 #include "app/rl-follow.h"
 #include "app/rl-lag-plot.h"
+#include "app/rl-names.h"
 #include "app/rl-query.h"
 #include "app/rl-rows.h"
 #include "app/rl-swatch.h"
@@ -208,6 +209,10 @@ static void bind_name(RlChangesPane *self, GtkWidget *cell, const Row *row) {
     rl_swatch_set_color(RL_SWATCH(swatch), rl_palette_get_color(self->answer->state->palette, run,
                                                                 row->change->categories[run]));
     g_object_set(gtk_widget_get_next_sibling(swatch), "label", name, "tooltip-text", name, NULL);
+    g_autofree char *amount = dup_cell(row->change, CHANGE);
+    g_autofree char *summary = g_strdup_printf(_("%s: %s"), name, amount);
+    rl_names_set_on_holder(cell, name);
+    rl_names_set_on_holder(gtk_widget_get_parent(cell), summary);
     GtkWidget *mark = gtk_widget_get_last_child(cell);
     gtk_widget_set_visible(mark, row->suspect != NULL);
     if (!row->suspect)
@@ -229,9 +234,11 @@ static void on_bind(GtkListItemFactory *factory, GtkListItem *item, RlChangesPan
         bind_name(self, cell, row);
     } else if (column == BAR) {
         rl_change_bar_set_value(RL_CHANGE_BAR(cell), value, row->suspect != NULL);
+        rl_names_set_on_holder(cell, _("The change as a bar"));
     } else {
         g_autofree char *text = dup_cell(row->change, column);
         gtk_label_set_text(GTK_LABEL(cell), text);
+        rl_names_set_on_holder(cell, text);
         if (column >= CHANGE && !row->suspect && fabs(value) < 0.05)
             gtk_widget_add_css_class(cell, "dim-label");
         else
@@ -295,10 +302,12 @@ static void rl_changes_pane_class_init(RlChangesPaneClass *klass) {
     gtk_widget_class_bind_template_callback(widget_class, on_activate);
 }
 
-/* GTK has no setting for this. A heading holds a box of its label and its sort arrow; the arrow
+/* GTK has no setting to align a heading. It holds a box of its label and its sort arrow; the arrow
  * takes room even while it is blank, so it goes first. */
-static void align_number_headings(GtkColumnView *table) {
+static void prepare_headings(GtkColumnView *table) {
     GtkWidget *heading = gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(table)));
+    if (heading)
+        rl_names_set_on_holder(heading, _("Column headings"));
     for (Column i = NAME; heading && i < BAR; i++, heading = gtk_widget_get_next_sibling(heading)) {
         GtkWidget *box = gtk_widget_get_first_child(heading);
         if (i == NAME || !GTK_IS_BOX(box))
@@ -321,7 +330,7 @@ static void rl_changes_pane_init(RlChangesPane *self) {
         g_signal_connect(factory, "bind", G_CALLBACK(on_bind), self);
         g_object_set(column, "factory", factory, "sorter", i == BAR ? NULL : sorter, NULL);
     }
-    align_number_headings(self->table);
+    prepare_headings(self->table);
     self->rows = rl_rows_new();
     g_autoptr(GtkNoSelection) selection =
         gtk_no_selection_new(G_LIST_MODEL(g_object_ref(self->rows)));

@@ -325,6 +325,8 @@ static void rl_legend_pane_init(RlLegendPane *self) {
     g_autoptr(GtkNoSelection) selection = gtk_no_selection_new(G_LIST_MODEL(self->blanks));
     gtk_list_view_set_model(self->list, GTK_SELECTION_MODEL(selection));
     self->menu = gtk_popover_menu_new_from_model(self->menu_model);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->menu), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Legend options"), -1);
     gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
     const char *const idle[] = {"legend.solo", "legend.show-all", "legend.pick-color",
                                 "legend.reset-color"};

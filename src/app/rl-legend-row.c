@@ -1,5 +1,6 @@
 #include "app/rl-legend-row.h"
 
+#include "app/rl-names.h"
 #include "app/rl-swatch.h"
 #include "base/rl-text.h"
 
@@ -51,6 +52,7 @@ static void show_name(RlLegendRow *self, const char *bytes) {
     g_autofree char *show = g_strdup_printf(_("Show %s"), name),
                     *options = g_strdup_printf(_("Options for %s"), name);
     gtk_inscription_set_text(GTK_INSCRIPTION(self->name), name);
+    rl_names_set_on_holder(GTK_WIDGET(self), name);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->check), GTK_ACCESSIBLE_PROPERTY_LABEL, show,
                                    -1);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->button), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -372,6 +372,8 @@ static void rl_timeline_init(RlTimeline *self) {
     gtk_widget_set_cursor_from_name(self->zoom_button, "default");
     gtk_widget_set_parent(self->zoom_button, widget);
     self->lane_menu = g_object_new(GTK_TYPE_POPOVER_MENU, "position", GTK_POS_RIGHT, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->lane_menu), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Lane options"), -1);
     gtk_widget_set_parent(self->lane_menu, widget);
     g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
                  "width-request", 320, "height-request", 180, NULL);

@@ -1,5 +1,6 @@
 /* Which panes show, and what the window remembers of its shape. */
 #include "app/rl-actions.h"
+#include "app/rl-names.h"
 #include "app/rl-window-private.h"
 
 static const char *const side_pages[] = {"legend", "details", "attributes", "filter"};
@@ -128,4 +129,5 @@ void rl_window_add_pane_actions(RlWindow *self) {
     g_signal_connect(self->side_paned, "notify::max-position", G_CALLBACK(restore_size), self);
     g_signal_connect(self->bottom_paned, "notify::max-position", G_CALLBACK(restore_size), self);
     g_signal_connect(self, "close-request", G_CALLBACK(on_close_request), NULL);
+    g_signal_connect(self, "realize", G_CALLBACK(rl_names_complete), NULL);
 }
