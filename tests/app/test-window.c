@@ -128,8 +128,11 @@ static void test_filter(Driver *driver) {
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "3 of 8 lanes"));
     driver_send("type w"); /* An error, and no zoom. */
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "is not a number"));
-    g_assert_cmpuint(DRIVER_STATE(driver)->tracks->n_tracks, ==, 6);
+    g_assert_cmpuint(DRIVER_STATE(driver)->tracks->n_tracks, ==, 16);
     g_assert_cmpint(get_span(driver), ==, whole_ns);
+    driver_send("key BackSpace Return ctrl+l type 4,5,6");
+    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "more than one comma"));
+    g_assert_cmpuint(DRIVER_STATE(driver)->tracks->n_tracks, ==, 6);
     driver_send("key Escape w");
     DRIVER_AWAIT(get_span(driver) < whole_ns);
 }
