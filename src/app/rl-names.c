@@ -32,7 +32,8 @@ static void name_part(GtkWidget *widget) {
         set_name(gtk_scrolled_window_get_vscrollbar(scroller), _("Scroll up and down"));
     } else if (GTK_IS_MENU_BUTTON(widget) && ADW_IS_SPLIT_BUTTON(parent)) {
         set_name(widget, adw_split_button_get_dropdown_tooltip(ADW_SPLIT_BUTTON(parent)));
-    } else if (GTK_IS_POPOVER_MENU(widget) && GTK_IS_MENU_BUTTON(parent)) {
+    } else if ((GTK_IS_POPOVER_MENU(widget) && GTK_IS_MENU_BUTTON(parent)) ||
+               (GTK_IS_LIST_VIEW(widget) && GTK_IS_COLUMN_VIEW(parent))) {
         name_after(widget, parent);
     } else if (drop_down &&
                (GTK_IS_BUTTON(widget) || GTK_IS_LIST_VIEW(widget) || GTK_IS_STACK(parent))) {
@@ -40,8 +41,6 @@ static void name_part(GtkWidget *widget) {
     } else if (drop_down && GTK_IS_LABEL(widget) &&
                gtk_widget_get_ancestor(widget, GTK_TYPE_LIST_VIEW)) {
         name_choice(widget);
-    } else if (GTK_IS_LIST_VIEW(widget) && GTK_IS_COLUMN_VIEW(parent)) {
-        name_after(widget, parent);
     } else if (GTK_IS_BUTTON(widget) && gtk_button_get_use_underline(GTK_BUTTON(widget))) {
         /* GTK 4.8 would read "_Open Open": this property, and then the button's label. */
         gtk_accessible_reset_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL);

@@ -27,7 +27,11 @@ static gboolean is_control(GtkWidget *widget) {
 }
 
 static gboolean has_name(GtkAccessible *control) {
-    if (gtk_test_accessible_has_relation(control, GTK_ACCESSIBLE_RELATION_LABELLED_BY))
+    /* GTK labels an icon button by its image, which says nothing. */
+    const gboolean is_icon =
+        (GTK_IS_BUTTON(control) && gtk_button_get_icon_name(GTK_BUTTON(control))) ||
+        GTK_IS_MENU_BUTTON(control);
+    if (!is_icon && gtk_test_accessible_has_relation(control, GTK_ACCESSIBLE_RELATION_LABELLED_BY))
         return TRUE;
     if (!gtk_test_accessible_has_property(control, GTK_ACCESSIBLE_PROPERTY_LABEL))
         return FALSE;
@@ -67,14 +71,15 @@ static void test_panes(Driver *driver) {
     static const struct {
         const char *action, *target, *awaited;
     } panes[] = {
-        {"win.show-legend", NULL, " %"},
+        {"win.show-legend", NULL, "0.1 %"},
         {"win.next-state", NULL, "Mean"},
-        {"win.show-attributes", NULL, "differ"},
+        {"win.fit", NULL, ""}, /* Selecting zoomed in, past every message. */
+        {"win.show-attributes", NULL, "Differences only"},
         {"win.filter", NULL, "Examples"},
         {"win.bottom-page", "statistics", "Inclusive"},
         {"win.bottom-page", "changes", "suspect"},
-        {"win.bottom-page", "messages", "From"},
-        {"win.bottom-page", "problems", ""},
+        {"win.bottom-page", "messages", "Latency omits"},
+        {"win.bottom-page", "problems", "Time"},
         {"win.search", NULL, ""},
     };
     GtkWidget *window = GTK_WIDGET(driver->window);
