@@ -164,6 +164,7 @@ if adw_dep.found()
     'app/rl-matrix.c',
     'app/rl-messages-pane.c',
     'app/rl-mover.c',
+    'app/rl-names.c',
     'app/rl-note-editor.c',
     'app/rl-note-gestures.c',
     'app/rl-note-row.c',
