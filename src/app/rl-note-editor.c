@@ -129,7 +129,9 @@ static gboolean on_key(RlNoteEditor *self, guint key) {
 static void on_closed(RlNoteEditor *self) {
     commit_place(self);
     g_autoptr(RlView) view = detach(self);
-    gtk_widget_grab_focus(gtk_widget_get_parent(GTK_WIDGET(self)));
+    GtkWidget *parent = gtk_widget_get_parent(GTK_WIDGET(self));
+    if (parent && gtk_widget_get_mapped(parent))
+        gtk_widget_grab_focus(parent);
 }
 
 static void on_view_changed(RlNoteEditor *self, guint changes) {

@@ -321,9 +321,15 @@ static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayou
     append_tag(self, snapshot, layout, ruler, (left + right) / 2, length, accent, 0xffffffff);
 }
 
+static gboolean is_on_note(const RlTimeline *self, RlPoint at) {
+    int32_t index;
+    return rl_note_layer_pick(self->frame->labels, self->frame->state, at, &index) != RL_GRIP_NONE;
+}
+
 static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                             const RlTheme *theme) {
-    if (!self->has_pointer || self->is_dragging || self->pointer.x < layout->left ||
+    if (!self->has_pointer || self->is_dragging || is_on_note(self, self->pointer) ||
+        gtk_widget_get_visible(GTK_WIDGET(self->note_editor)) || self->pointer.x < layout->left ||
         self->pointer.x > layout->left + layout->width)
         return;
     const RlViewState *state = layout->state;
@@ -389,8 +395,7 @@ static gboolean rl_timeline_query_tooltip(GtkWidget *widget, int x, int y, gbool
     g_auto(GStrv) lines = self->frame && !by_keyboard && !self->is_dragging &&
                                   !gtk_widget_get_visible(self->lane_menu) &&
                                   !gtk_widget_get_visible(GTK_WIDGET(self->note_editor)) &&
-                                  rl_note_layer_pick(self->frame->labels, self->frame->state,
-                                                     (RlPoint){x, y}, &(int32_t){0}) == RL_GRIP_NONE
+                                  !is_on_note(self, (RlPoint){x, y})
                               ? rl_pick_dup_description(self->frame, x, y)
                               : NULL;
     if (!lines)

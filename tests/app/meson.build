@@ -12,6 +12,7 @@ foreach name : [
   'window',
   'window-choosers',
   'window-names',
+  'window-notes',
   'window-walk',
   'window-workbench',
 ]

@@ -11,6 +11,7 @@ foreach name : [
   'index',
   'matcher',
   'navigation',
+  'notes',
   'scene',
   'spread',
   'stored',

@@ -1,0 +1,101 @@
+#include "driver.h"
+
+#include "app/rl-note-editor.h"
+#include "app/rl-notes-pane.h"
+#include "render/rl-note-labels.h"
+#include "view/rl-view-notes.h"
+
+static GtkWidget *find_editor(Driver *driver) {
+    return driver_find_widget(GTK_WIDGET(driver->window), RL_TYPE_NOTE_EDITOR);
+}
+
+static void type_note(Driver *driver, const char *key, const char *text, const char *last_key) {
+    driver_send("key %s", key);
+    DRIVER_AWAIT(find_editor(driver));
+    driver_send("type %s", text);
+    driver_send("key %s", last_key);
+    DRIVER_AWAIT(!find_editor(driver));
+    driver_settle(driver);
+}
+
+static RlNoteLabel get_label(Driver *driver, guint index) {
+    driver_settle(driver);
+    return g_array_index(rl_timeline_get_frame(rl_window_get_timeline(driver->window))->labels,
+                         RlNoteLabel, index);
+}
+
+static void drag(Driver *driver, double x, double y, double dx, double dy) {
+    GtkWidget *timeline = GTK_WIDGET(rl_window_get_timeline(driver->window));
+    driver_point(timeline, x, y);
+    driver_send("mousedown 1");
+    driver_point(timeline, x + dx / 2, y + dy / 2);
+    driver_point(timeline, x + dx, y + dy);
+    driver_send("mouseup 1");
+    driver_settle(driver);
+}
+
+static void test_callout(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    driver_point_at(driver, 5, 600000000);
+    type_note(driver, "m", "<b>slow&", "Return");
+    const RlNote *note = rl_view_get_note(driver->view, 0);
+    g_assert_true(note->kind == RL_NOTE_CALLOUT && note->rank == 5);
+    g_assert_cmpint(ABS(note->range.from_ns - 600000000), <, 5000000);
+    g_assert_cmpstr(note->text, ==, "<b>slow&");
+    g_assert_true(driver_shows(driver_find_widget(GTK_WIDGET(driver->window), RL_TYPE_NOTES_PANE),
+                               "<b>slow&"));
+
+    const RlNoteLabel before = get_label(driver, 0);
+    drag(driver, before.box.x + 9, before.box.y + 9, -120, -60);
+    g_assert_cmpfloat_with_epsilon(get_label(driver, 0).box.x, before.box.x - 120, 2);
+    g_assert_cmpfloat_with_epsilon(get_label(driver, 0).box.y, before.box.y - 60, 2);
+    drag(driver, before.anchor.x, before.anchor.y, 100, -before.lanes.height / 8);
+    g_assert_cmpint(rl_view_get_note(driver->view, 0)->rank, ==, 4);
+    g_assert_cmpfloat_with_epsilon(get_label(driver, 0).anchor.x, before.anchor.x + 100, 2);
+
+    type_note(driver, "F2", "other", "Escape");
+    g_assert_cmpstr(rl_view_get_note(driver->view, 0)->text, ==, "<b>slow&");
+    driver_send("key Delete");
+    g_assert_null(rl_view_get_note(driver->view, 0));
+    driver_send("key ctrl+z ctrl+z");
+    g_assert_cmpint(rl_view_get_note(driver->view, 0)->rank, ==, 5);
+    driver_send("key ctrl+z ctrl+z");
+    g_assert_null(rl_view_get_note(driver->view, 0));
+    driver_send("key ctrl+shift+z");
+    g_assert_false(rl_view_get_note(driver->view, 0)->is_placed);
+}
+
+static void test_span_and_line(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    rl_view_mark(driver->view, &(RlRange){200000000, 500000000});
+    type_note(driver, "m", "phase", "Return");
+    const RlNoteLabel span = get_label(driver, 0);
+    drag(driver, span.right, span.lanes.y + 40, 80, 0);
+    g_assert_cmpint(rl_view_get_note(driver->view, 0)->range.from_ns, ==, 200000000);
+    g_assert_cmpfloat_with_epsilon(get_label(driver, 0).right, span.right + 80, 2);
+
+    type_note(driver, "shift+m", "dropped", "Escape");
+    g_assert_null(rl_view_get_note(driver->view, 1));
+
+    /* By keyboard alone, and with a slip on the way. */
+    driver_send("key shift+m");
+    DRIVER_AWAIT(find_editor(driver));
+    driver_send("key Tab type 1.2s@99");
+    driver_send("key Return");
+    DRIVER_AWAIT(driver_shows(find_editor(driver), "no such run or lane"));
+    driver_send("key BackSpace BackSpace BackSpace Return");
+    DRIVER_AWAIT(!find_editor(driver));
+    g_assert_cmpint(rl_view_get_note(driver->view, 1)->range.from_ns, ==, 1200000000);
+
+    rl_view_set_range(driver->view, (RlRange){0, 1000});
+    driver_send("key n");
+    g_assert_cmpint(rl_view_get_selected_note(driver->view), ==, 0);
+    g_assert_null(get_label(driver, 0).why_unseen);
+}
+
+int main(int argc, char **argv) {
+    driver_init(&argc, &argv);
+    driver_add_test("/notes/callout", test_callout);
+    driver_add_test("/notes/span-and-line", test_span_and_line);
+    return g_test_run();
+}
