@@ -8,6 +8,9 @@
     <file>rl-attributes.css</file>
     <file>rl-changes-pane.ui</file>
     <file>rl-details-pane.ui</file>
+    <file>rl-export-dialog.ui</file>
+    <file>rl-export-form.ui</file>
+    <file>rl-export.css</file>
     <file>rl-filter-pane.ui</file>
     <file>rl-go-to.ui</file>
     <file>rl-headline-bar.ui</file>

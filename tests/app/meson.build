@@ -6,6 +6,7 @@ driver_dep = declare_dependency(
 foreach name : [
   'attributes-pane',
   'comparison-panes',
+  'export-dialog',
   'filter-pane',
   'inspect-panes',
   'table-panes',

@@ -1,6 +1,8 @@
 /* What the window does through the file chooser. */
 #include "driver.h"
 
+#include "app/rl-export-dialog.h"
+
 /* GTK 4.8's chooser leaks from code with no symbols, which no suppression can name. The driver
  * still checks that each window frees its view. */
 int __lsan_is_turned_off(void);
@@ -16,7 +18,10 @@ static void test_compare_and_export(Driver *driver) {
     driver_choose(driver, other);
     DRIVER_AWAIT(DRIVER_STATE(driver)->n_runs == 2);
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "differences found"));
-    driver_send("key ctrl+shift+e");
+    driver_send("key ctrl+e");
+    DRIVER_AWAIT(driver_find_window(RL_TYPE_EXPORT_DIALOG));
+    driver_focus(driver_find_window(RL_TYPE_EXPORT_DIALOG));
+    driver_send("key Return");
     driver_choose(driver, figure);
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "out.svg"));
     g_autofree char *svg = NULL;

@@ -1,0 +1,292 @@
+#include "app/rl-export-dialog.h"
+
+#include "app/rl-export-form.h"
+#include "app/rl-export-job.h"
+#include "app/rl-export-preview.h"
+#include "app/rl-export-text.h"
+#include "app/rl-style.h"
+#include "app/rl-window-private.h"
+
+#include <glib/gi18n.h>
+
+enum { PROP_VIEW_PATH = 1 };
+
+struct _RlExportDialog {
+    AdwWindow parent;
+    RlWindow *window; /* Weak. */
+    RlView *view;
+    GSettings *settings;
+    char *view_path;
+    GtkFileChooserNative *chooser;
+    gboolean is_busy;
+
+    RlExportForm *form;
+    RlExportPreview *preview;
+    AdwToastOverlay *toasts;
+    GtkSpinner *spinner;
+    GtkLabel *caption, *warnings;
+    GtkWidget *warning_bar;
+    GtkStack *command_stack;
+    GtkEditable *command;
+};
+
+G_DEFINE_FINAL_TYPE(RlExportDialog, rl_export_dialog, ADW_TYPE_WINDOW)
+
+/* The view keeps the parts that need two runs for when it has them again. */
+static RlFigureOptions borrow_options(RlExportDialog *self) {
+    RlFigureOptions options = *rl_view_get_figure_options(self->view);
+    if (rl_view_get_state(self->view)->n_runs < 2)
+        options.parts &= ~(guint)RL_PARTS_OF_TWO_RUNS;
+    return options;
+}
+
+static const char *get_suffix(RlExportDialog *self) {
+    return rl_figure_suffixes[rl_export_form_get_format(self->form)];
+}
+
+static char *dup_folder(RlExportDialog *self) {
+    g_autofree char *folder = NULL;
+    g_settings_get(self->settings, "export-folder", "^ay", &folder);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&folder) : g_get_current_dir();
+}
+
+static void update_command(RlExportDialog *self) {
+    const gboolean has_command = self->view_path && rl_export_form_is_valid(self->form);
+    gtk_stack_set_visible_child_name(self->command_stack, self->view_path ? "saved" : "unsaved");
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.copy-command", has_command);
+    const RlFigureOptions options = borrow_options(self);
+    g_autofree char *folder = dup_folder(self);
+    g_autofree char *name = rl_export_dup_name(rl_view_get_state(self->view), get_suffix(self));
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *command =
+        has_command ? rl_export_dup_command(self->view_path, path, &options) : NULL;
+    gtk_editable_set_text(self->command, command ? command : "");
+}
+
+static void update_actions(RlExportDialog *self) {
+    const gboolean is_ready = rl_export_form_is_valid(self->form) && !self->is_busy;
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.save", is_ready);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.copy", is_ready);
+    gtk_spinner_set_spinning(self->spinner, self->is_busy);
+}
+
+static void update(RlExportDialog *self) {
+    const RlFigureOptions options = borrow_options(self);
+    RlFigure figure;
+    const gboolean is_valid =
+        rl_export_form_is_valid(self->form) && rl_figure_init(&figure, &options, NULL);
+    g_autofree char *caption = is_valid ? rl_export_dup_caption(&figure.size) : NULL;
+    gtk_label_set_text(self->caption, caption ? caption : "");
+    gtk_widget_set_opacity(GTK_WIDGET(self->preview), is_valid ? 1 : 0.3);
+    if (is_valid)
+        rl_export_preview_show(self->preview, &figure, rl_view_get_state(self->view));
+    update_actions(self);
+    update_command(self);
+}
+
+/* A load that was under way can still change the runs behind the dialog. */
+static void on_view_changed(RlExportDialog *self, guint changes) {
+    const RlViewState *state = rl_view_get_state(self->view);
+    if (!rl_view_state_has_timeline(state)) {
+        gtk_window_destroy(GTK_WINDOW(self));
+        return;
+    }
+    if (changes & RL_VIEW_RUNS)
+        rl_export_form_edit(self->form, rl_view_get_figure_options(self->view), state->n_runs);
+    update(self);
+}
+
+static void on_drawn(RlExportDialog *self) {
+    const GPtrArray *warnings = rl_export_preview_get_warnings(self->preview);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < warnings->len; i++) {
+        g_autofree char *sentence = rl_export_dup_sentence(warnings->pdata[i]);
+        g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", sentence);
+    }
+    gtk_label_set_text(self->warnings, text->str);
+    gtk_widget_set_visible(self->warning_bar, warnings->len > 0);
+}
+
+static void on_zoom_toggled(RlExportDialog *self, GtkToggleButton *full_size) {
+    rl_export_preview_set_full_size(self->preview, gtk_toggle_button_get_active(full_size));
+}
+
+static void show_toast(RlExportDialog *self, const char *text) {
+    AdwToast *toast = adw_toast_new(text);
+    adw_toast_set_timeout(toast, 2);
+    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static void show_error(RlExportDialog *self, const char *heading, const char *message) {
+    GtkWidget *dialog = adw_message_dialog_new(
+        gtk_widget_get_visible(GTK_WIDGET(self)) ? GTK_WINDOW(self) : GTK_WINDOW(self->window),
+        heading, message);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void remember(RlExportDialog *self, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_settings_set(self->settings, "export-folder", "^ay", folder);
+    RlFigureFormat format;
+    if (rl_figure_find_format(path, &format, NULL))
+        g_settings_set_string(self->settings, "export-suffix", rl_figure_suffixes[format]);
+}
+
+/* The dialog may have been closed by now. */
+static void on_job_done(const char *path, const GError *error, gpointer data) {
+    g_autoptr(RlExportDialog) self = data;
+    self->is_busy = FALSE;
+    update_actions(self);
+    if (error) {
+        show_error(self, path ? _("Cannot Export the Figure") : _("Cannot Copy the Figure"),
+                   error->message);
+    } else if (!path) {
+        show_toast(self, _("Figure copied"));
+    } else {
+        remember(self, path);
+        if (self->window)
+            rl_window_report_saved(self->window, path, NULL);
+        gtk_window_destroy(GTK_WINDOW(self));
+    }
+}
+
+static void start_job(RlExportDialog *self, const char *path) {
+    const RlFigureOptions options = borrow_options(self);
+    self->is_busy = TRUE;
+    update_actions(self);
+    rl_export_job_run(&options, rl_view_get_state(self->view), path, on_job_done,
+                      g_object_ref(self));
+}
+
+static void on_chosen(RlExportDialog *self, int response, GtkFileChooser *chooser) {
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    if (!file)
+        return;
+    if (!g_file_peek_path(file)) {
+        show_error(self, _("Cannot Export the Figure"), _("Choose a folder on this computer."));
+        return;
+    }
+    g_autofree char *path = rl_window_dup_completed_path(g_file_peek_path(file), get_suffix(self));
+    start_job(self, path);
+}
+
+static void on_save(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                    GVariant *parameter G_GNUC_UNUSED) {
+    RlExportDialog *self = RL_EXPORT_DIALOG(widget);
+    g_clear_object(&self->chooser);
+    self->chooser = gtk_file_chooser_native_new(_("Export the Figure"), GTK_WINDOW(self),
+                                                GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), NULL);
+    g_autofree char *path = dup_folder(self);
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
+    g_autofree char *name = rl_export_dup_name(rl_view_get_state(self->view), get_suffix(self));
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(self->chooser), folder, NULL);
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
+    g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_chosen), self,
+                            G_CONNECT_SWAPPED);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+}
+
+static void on_copy(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                    GVariant *parameter G_GNUC_UNUSED) {
+    start_job(RL_EXPORT_DIALOG(widget), NULL);
+}
+
+static void on_copy_command(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                            GVariant *parameter G_GNUC_UNUSED) {
+    RlExportDialog *self = RL_EXPORT_DIALOG(widget);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), gtk_editable_get_text(self->command));
+    show_toast(self, _("Command copied"));
+}
+
+/* A window's actions do not reach the windows above it. */
+static void on_save_view(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                         GVariant *parameter G_GNUC_UNUSED) {
+    gtk_widget_activate_action(GTK_WIDGET(RL_EXPORT_DIALOG(widget)->window), "win.save-view", NULL);
+}
+
+static void rl_export_dialog_set_property(GObject *object, guint id G_GNUC_UNUSED,
+                                          const GValue *value, GParamSpec *pspec G_GNUC_UNUSED) {
+    RlExportDialog *self = RL_EXPORT_DIALOG(object);
+    g_free(self->view_path);
+    self->view_path = g_value_dup_string(value);
+    if (self->view)
+        update_command(self);
+}
+
+static void rl_export_dialog_dispose(GObject *object) {
+    RlExportDialog *self = RL_EXPORT_DIALOG(object);
+    g_clear_object(&self->chooser);
+    gtk_widget_dispose_template(GTK_WIDGET(object), RL_TYPE_EXPORT_DIALOG);
+    G_OBJECT_CLASS(rl_export_dialog_parent_class)->dispose(object);
+}
+
+static void rl_export_dialog_finalize(GObject *object) {
+    RlExportDialog *self = RL_EXPORT_DIALOG(object);
+    g_clear_weak_pointer(&self->window);
+    g_clear_object(&self->view);
+    g_clear_object(&self->settings);
+    g_free(self->view_path);
+    G_OBJECT_CLASS(rl_export_dialog_parent_class)->finalize(object);
+}
+
+static void rl_export_dialog_class_init(RlExportDialogClass *klass) {
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    object_class->set_property = rl_export_dialog_set_property;
+    object_class->dispose = rl_export_dialog_dispose;
+    object_class->finalize = rl_export_dialog_finalize;
+    g_object_class_install_property(object_class, PROP_VIEW_PATH,
+                                    g_param_spec_string("view-path", NULL, NULL, NULL,
+                                                        G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+    g_type_ensure(RL_TYPE_EXPORT_FORM);
+    g_type_ensure(RL_TYPE_EXPORT_PREVIEW);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/rankline/Rankline/rl-export-dialog.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, form);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, preview);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, toasts);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, spinner);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, caption);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, warnings);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, warning_bar);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, command_stack);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, command);
+    gtk_widget_class_bind_template_callback(widget_class, on_zoom_toggled);
+    gtk_widget_class_install_action(widget_class, "export.save", NULL, on_save);
+    gtk_widget_class_install_action(widget_class, "export.copy", NULL, on_copy);
+    gtk_widget_class_install_action(widget_class, "export.copy-command", NULL, on_copy_command);
+    gtk_widget_class_install_action(widget_class, "export.save-view", NULL, on_save_view);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_e, GDK_CONTROL_MASK, "export.save",
+                                        NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "export.copy",
+                                        NULL);
+}
+
+static void rl_export_dialog_init(RlExportDialog *self) {
+    rl_style_load("rl-export.css");
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+RlExportDialog *rl_export_dialog_new(RlWindow *window, const char *view_path) {
+    RlExportDialog *self =
+        g_object_new(RL_TYPE_EXPORT_DIALOG, "transient-for", window, "view-path", view_path, NULL);
+    g_set_weak_pointer(&self->window, window);
+    self->view = g_object_ref(window->view);
+    self->settings = g_object_ref(window->settings);
+    g_autofree char *suffix = g_settings_get_string(self->settings, "export-suffix");
+    for (guint format = 0; rl_figure_suffixes[format]; format++)
+        if (strcmp(suffix, rl_figure_suffixes[format]) == 0)
+            rl_export_form_set_format(self->form, format);
+    g_signal_connect_object(self->form, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->preview, "drawn", G_CALLBACK(on_drawn), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self,
+                            G_CONNECT_SWAPPED);
+    on_view_changed(self, RL_VIEW_RUNS);
+    gtk_window_set_focus(GTK_WINDOW(self), gtk_window_get_default_widget(GTK_WINDOW(self)));
+    return self;
+}
