@@ -25,7 +25,7 @@ struct _RlExportDialog {
     AdwToastOverlay *toasts;
     GtkSpinner *spinner;
     GtkLabel *caption, *warnings;
-    GtkWidget *warning_bar;
+    GtkWidget *desk, *warning_bar;
     GtkStack *command_stack;
     GtkEditable *command;
 };
@@ -109,6 +109,8 @@ static void on_drawn(RlExportDialog *self) {
 
 static void on_zoom_toggled(RlExportDialog *self, GtkToggleButton *full_size) {
     rl_export_preview_set_full_size(self->preview, gtk_toggle_button_get_active(full_size));
+    if (gtk_toggle_button_get_active(full_size))
+        gtk_widget_grab_focus(self->desk);
 }
 
 static void show_toast(RlExportDialog *self, const char *text) {
@@ -248,6 +250,7 @@ static void rl_export_dialog_class_init(RlExportDialogClass *klass) {
                                                 "/org/rankline/Rankline/rl-export-dialog.ui");
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, form);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, preview);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, desk);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, toasts);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, spinner);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, caption);
@@ -267,9 +270,23 @@ static void rl_export_dialog_class_init(RlExportDialogClass *klass) {
                                         NULL);
 }
 
+/* A scrolled window takes the arrow keys only with Ctrl. */
+static void add_scroll_keys(GtkWidget *scrolled) {
+    static const guint keys[] = {GDK_KEY_Left, GDK_KEY_Right, GDK_KEY_Up, GDK_KEY_Down};
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+        gtk_shortcut_controller_add_shortcut(
+            GTK_SHORTCUT_CONTROLLER(controller),
+            gtk_shortcut_new_with_arguments(
+                gtk_keyval_trigger_new(keys[i], 0), gtk_signal_action_new("scroll-child"), "(ib)",
+                i % 2 ? GTK_SCROLL_STEP_FORWARD : GTK_SCROLL_STEP_BACKWARD, i < 2));
+    gtk_widget_add_controller(scrolled, controller);
+}
+
 static void rl_export_dialog_init(RlExportDialog *self) {
     rl_style_load("rl-export.css");
     gtk_widget_init_template(GTK_WIDGET(self));
+    add_scroll_keys(self->desk);
 }
 
 RlExportDialog *rl_export_dialog_new(RlWindow *window, const char *view_path) {

@@ -119,7 +119,7 @@ static void check_size(RlExportForm *self, const char *size, const char *dpi) {
 static void show_stored_size(RlExportForm *self) {
     const RlFigureOptions *options = self->options;
     RlFigureSize size;
-    if (rl_figure_size_parse(&size, options->size, options->dpi, NULL))
+    if (options->size && rl_figure_size_parse(&size, options->size, options->dpi, NULL))
         show_size(self, &size,
                   !size.is_physical              ? UNIT_PX
                   : strpbrk(options->size, "iI") ? UNIT_IN

@@ -73,7 +73,7 @@ char *rl_export_dup_command(const char *view_path, const char *output_path,
     append_option(command, "--size", options->size);
     append_option(command, "--dpi", g_ascii_formatd(dpi, sizeof dpi, "%.10g", size.dpi));
     append_option(command, "--theme", rl_scheme_names[options->scheme]);
-    append_option(command, "--parts", parts->str);
+    append_option(command, "--parts", parts->len ? parts->str : "none");
     if (options->title && options->parts & RL_PART_TITLE)
         append_option(command, "--title", options->title);
     return g_string_free(command, FALSE);

@@ -137,6 +137,11 @@ static void test_presets_and_units(Driver *driver) {
     g_assert_cmpstr(rl_view_get_figure_options(driver->view)->size, ==, "1920x1080");
     driver_send("key alt+1");
     DRIVER_AWAIT(gtk_widget_get_width(get_child("preview")) >= 1920);
+    driver_send("key Right Down");
+    DRIVER_AWAIT(gtk_adjustment_get_value(gtk_scrolled_window_get_hadjustment(get_child("desk"))) >
+                 0);
+    DRIVER_AWAIT(gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(get_child("desk"))) >
+                 0);
     close_dialog(driver);
 }
 
@@ -259,7 +264,7 @@ static void test_command_with_stray_bytes(void) {
     g_autofree char *command = rl_export_dup_command("/caf\xe9's\n", "/a.pdf", &options);
     g_assert_cmpstr(command, ==,
                     "rankline export $'/caf\\xe9\\'s\\n' -o /a.pdf --size 800x600 --dpi 96 "
-                    "--theme grey --parts ''");
+                    "--theme grey --parts none");
 }
 
 int main(int argc, char **argv) {
