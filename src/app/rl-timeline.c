@@ -410,6 +410,13 @@ static void rl_timeline_system_setting_changed(GtkWidget *widget, GtkSystemSetti
     redraw(RL_TIMELINE(widget));
 }
 
+/* A popover that is still open when its window goes keeps the keyboard and its parent alive. */
+static void rl_timeline_unmap(GtkWidget *widget) {
+    gtk_popover_popdown(GTK_POPOVER(RL_TIMELINE(widget)->note_editor));
+    gtk_popover_popdown(GTK_POPOVER(RL_TIMELINE(widget)->lane_menu));
+    GTK_WIDGET_CLASS(rl_timeline_parent_class)->unmap(widget);
+}
+
 static void rl_timeline_dispose(GObject *object) {
     RlTimeline *self = RL_TIMELINE(object);
     if (self->view)
@@ -427,6 +434,7 @@ static void rl_timeline_dispose(GObject *object) {
 static void rl_timeline_class_init(RlTimelineClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = rl_timeline_dispose;
+    widget_class->unmap = rl_timeline_unmap;
     widget_class->snapshot = rl_timeline_snapshot;
     widget_class->size_allocate = rl_timeline_size_allocate;
     widget_class->query_tooltip = rl_timeline_query_tooltip;

@@ -93,9 +93,17 @@ static void test_span_and_line(Driver *driver) {
     g_assert_null(get_label(driver, 0).why_unseen);
 }
 
+/* The driver checks that the window lets go of its view. */
+static void test_close_while_editing(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    driver_send("key m");
+    DRIVER_AWAIT(find_editor(driver));
+}
+
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
     driver_add_test("/notes/callout", test_callout);
     driver_add_test("/notes/span-and-line", test_span_and_line);
+    driver_add_test("/notes/close-while-editing", test_close_while_editing);
     return g_test_run();
 }
