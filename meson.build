@@ -43,6 +43,7 @@ add_project_arguments(
 m_dep = cc.find_library('m')
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
+zlib_dep = dependency('zlib', include_type: 'system')
 yajl_dep = dependency('yajl', include_type: 'system')
 adw_dep = dependency(
   'libadwaita-1',

@@ -5,6 +5,7 @@ core_sources = files(
   'analysis/rl-attribute-listing.c',
   'analysis/rl-attribute-number.c',
   'analysis/rl-attribute-spelling.c',
+  'analysis/rl-attribute-summary.c',
   'analysis/rl-bounds.c',
   'analysis/rl-changes.c',
   'analysis/rl-comparison.c',
@@ -86,9 +87,13 @@ core_sources = files(
   'render/rl-band.c',
   'render/rl-cells.c',
   'render/rl-difference.c',
+  'render/rl-figure-facts.c',
   'render/rl-figure-file.c',
+  'render/rl-figure-overview.c',
+  'render/rl-figure-table.c',
   'render/rl-figure.c',
   'render/rl-frame.c',
+  'render/rl-grey.c',
   'render/rl-heading.c',
   'render/rl-layout.c',
   'render/rl-legend-strip.c',
@@ -96,12 +101,14 @@ core_sources = files(
   'render/rl-note-layer.c',
   'render/rl-overview.c',
   'render/rl-paint.c',
+  'render/rl-pattern.c',
   'render/rl-pick.c',
   'render/rl-projection.c',
   'render/rl-ruler.c',
   'render/rl-scene.c',
   'render/rl-states.c',
   'render/rl-svg.c',
+  'render/rl-trace.c',
   'view/rl-alignment.c',
   'view/rl-details.c',
   'view/rl-figure-options.c',
@@ -122,7 +129,7 @@ hdf5_dep = declare_dependency(
   dependencies: dependency('hdf5-serial', 'hdf5', method: 'pkg-config', version: '>= 1.10.7', include_type: 'system'),
   compile_args: '-DH5_USE_110_API',
 )
-core_deps = [m_dep, gio_dep, hdf5_dep, pango_dep, yajl_dep]
+core_deps = [m_dep, gio_dep, hdf5_dep, pango_dep, yajl_dep, zlib_dep]
 includes = include_directories('.', '..')
 core_dep = declare_dependency(
   link_with: static_library(

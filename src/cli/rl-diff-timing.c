@@ -1,6 +1,6 @@
 #include "cli/rl-diff-timing.h"
 
-#include "analysis/rl-attribute-spelling.h"
+#include "analysis/rl-attribute-summary.h"
 #include "analysis/rl-headline.h"
 #include "base/rl-text.h"
 #include "cli/rl-table.h"
@@ -95,35 +95,12 @@ static void write_attributes(const RlAttributeDiff *diff) {
     RlTable *table = rl_table_new(RL_OUTPUT_TEXT, own, G_N_ELEMENTS(own), NULL, NULL);
     size_t n_shown = 0;
     for (size_t i = 0; n_shown < MIN(n, MAX_ATTRIBUTES_IN_TEXT); i++) {
-        const RlDiffRow *row = rl_attribute_diff_get_row(diff, i);
-        if (row->status == RL_DIFF_SAME || row->status == RL_DIFF_UNREADABLE)
+        g_auto(RlAttributeSummary) summary = {0};
+        if (!rl_attribute_summary_init(&summary, diff, i, MAX_VALUE_BYTES))
             continue;
-        /* Two long arrays can start alike, so the one element that differs stands for them. */
-        g_autoptr(GArray) pairs =
-            row->n_differences == 1
-                ? rl_attribute_list_differences(row->a, row->b,
-                                                rl_attribute_diff_get_tolerance(diff), 1, NULL)
-                : NULL;
-        const RlElementPair *pair =
-            pairs && pairs->len > 0 && *g_array_index(pairs, RlElementPair, 0).index
-                ? &g_array_index(pairs, RlElementPair, 0)
-                : NULL;
-        g_autofree char *path = rl_diff_row_dup_path(row);
-        g_autofree char *name =
-            row->n_differences > 1
-                ? g_strdup_printf(
-                      ngettext("%s (%llu element)", "%s (%llu elements)", row->n_differences), path,
-                      (unsigned long long)row->n_differences)
-                : g_strconcat(path, pair ? pair->index : "", NULL);
-        rl_table_add_text(table, name);
-        for (guint r = 0; r < 2; r++) {
-            g_autoptr(GString) cell = g_string_new(NULL);
-            if (pair)
-                rl_spelling_append_value(cell, r ? pair->b : pair->a, MAX_VALUE_BYTES);
-            else
-                rl_diff_row_append_cell(cell, row, r ? row->b : row->a, MAX_VALUE_BYTES);
-            rl_table_add_text(table, (r ? row->b : row->a) ? cell->str : _("(absent)"));
-        }
+        rl_table_add_text(table, summary.name);
+        for (guint r = 0; r < 2; r++)
+            rl_table_add_text(table, summary.values[r]->str);
         n_shown++;
     }
     rl_table_finish(table);

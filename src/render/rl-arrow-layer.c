@@ -95,14 +95,17 @@ void rl_arrow_layer_add(RlScene *scene, const RlPlacedArrow *placed, double widt
 
 /* Lines go through a mask, so that where they cross or bunch they get no darker. */
 static void paint_line(const RlRaster *raster, uint8_t *mask, const RlPlacedArrow *placed,
-                       RlColor color, double alpha) {
+                       RlColor color, double alpha, gboolean is_figure) {
     const double x = (placed->from.x - raster->rect.x) * raster->scale,
                  dx = (placed->to.x - placed->from.x) * raster->scale;
     const double y = (placed->from.y - raster->rect.y) * raster->scale,
                  dy = (placed->to.y - placed->from.y) * raster->scale;
     const gboolean is_steep = fabs(dy) > fabs(dx);
-    const int n_steps = (int)MAX(fabs(dx), fabs(dy)) + 1,
-              thickness = MAX((int)(raster->scale * 0.7), 1);
+    const int n_steps = (int)MAX(fabs(dx), fabs(dy)) + 1;
+    /* In a figure it is 0.5 pt, measured square to the line. */
+    const int thickness = is_figure
+                              ? (int)ceil(raster->scale * 2 / 3 * MAX(hypot(dx, dy) / n_steps, 1))
+                              : MAX((int)(raster->scale * 0.7), 1);
     for (int step = 0; step <= n_steps; step++)
         for (int across = 0; across < thickness; across++) {
             const int column = (int)(x + dx * step / n_steps) + (is_steep ? across : 0);
@@ -206,5 +209,5 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
     g_autofree uint8_t *mask = g_new0(uint8_t, raster->stride * (size_t)raster->height / 8 + 1);
     for (guint i = 0; i < placed->len; i++)
         paint_line(raster, mask, &g_array_index(placed, RlPlacedArrow, i), theme->arrow,
-                   MAX(0.36 - 0.04 * tally->rarity, 0.18));
+                   MAX(0.36 - 0.04 * tally->rarity, 0.18), layout->is_figure);
 }

@@ -7,8 +7,6 @@
 #include <glib/gi18n.h>
 
 enum { MIN_ITERATION_PX = 5, STRETCH_PX = 24 };
-static const double least_change = 0.04,
-                    full_change = 0.6; /* As shares of a stretch's length in A. */
 
 /* B less A. Work is time outside MPI. */
 typedef struct {
@@ -35,6 +33,25 @@ typedef struct {
 RlColor rl_difference_get_color(RlDifferenceKind kind) {
     static const RlColor colors[] = {0xffc4281c, 0xfff2c879, 0xff1f62b0, 0xffa5cfe8, 0xff8d8883};
     return colors[kind];
+}
+
+RlColor rl_difference_get_fill(const RlTheme *theme, RlDifferenceKind kind, double share) {
+    static const struct {
+        RlColor color;
+        RlPattern pattern;
+    } greys[] = {{0xff101010, RL_PATTERN_NONE},
+                 {0xffb0b0b0, RL_PATTERN_RISING},
+                 {0xff484848, RL_PATTERN_DOTS},
+                 {0xffb0b0b0, RL_PATTERN_LEVEL},
+                 {0xfff0f0f0, RL_PATTERN_CROSSED}};
+    const double strength =
+        CLAMP((share - RL_DIFFERENCE_LEAST) / (RL_DIFFERENCE_FULL - RL_DIFFERENCE_LEAST), 0, 1);
+    if (!theme->is_grey)
+        return rl_color_mix(theme->lane, rl_difference_get_color(kind), (uint32_t)(256 * strength));
+    /* Print holds few greys apart, and a pattern on every ripple would drown the real changes. */
+    const uint32_t step = (uint32_t)lround(4 * strength);
+    return rl_fill_make(rl_color_mix(theme->lane, greys[kind].color, 64 * step),
+                        step > 0 ? greys[kind].pattern : RL_PATTERN_NONE);
 }
 
 const char *rl_difference_get_title(RlDifferenceKind kind) {
@@ -168,11 +185,9 @@ static Change *measure_band(const Map *map, const RlBand *band, const Bound *bou
 static RlColor get_color(const Map *map, const Change *change, int64_t length_ns) {
     const gboolean is_work = 2 * ABS(change->work_ns) >= ABS(change->mpi_ns);
     const int64_t change_ns = is_work ? change->work_ns : change->mpi_ns;
-    const double strength = (fabs((double)change_ns) / (double)MAX(length_ns, 1) - least_change) /
-                            (full_change - least_change);
     const RlDifferenceKind kind = (change_ns > 0 ? RL_MORE_WORK : RL_LESS_WORK) + !is_work;
-    return rl_color_mix(map->theme->lane, rl_difference_get_color(kind),
-                        (uint32_t)(256 * CLAMP(strength, 0, 1)));
+    return rl_difference_get_fill(map->theme, kind,
+                                  fabs((double)change_ns) / (double)MAX(length_ns, 1));
 }
 
 static void draw_band(size_t index, gpointer data) {
@@ -190,7 +205,7 @@ static void draw_band(size_t index, gpointer data) {
             top, rl_raster_get_column(raster, rl_layout_get_x(map->layout, bounds[i + 1].time_ns)),
             bottom,
             changes ? get_color(map, &changes[i], bounds[i + 1].time_ns - bounds[i].time_ns)
-                    : rl_difference_get_color(RL_NO_COUNTERPART));
+                    : rl_difference_get_fill(map->theme, RL_NO_COUNTERPART, 1));
 }
 
 void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,

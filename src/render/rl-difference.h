@@ -15,7 +15,12 @@ typedef enum {
     RL_N_DIFFERENCE_KINDS
 } RlDifferenceKind;
 
+/* The changes that begin to show and that get the full colour, as shares of a stretch of A. */
+#define RL_DIFFERENCE_LEAST 0.04
+#define RL_DIFFERENCE_FULL 0.6
+
 RlColor rl_difference_get_color(RlDifferenceKind kind);
+RlColor rl_difference_get_fill(const RlTheme *theme, RlDifferenceKind kind, double share);
 const char *rl_difference_get_title(RlDifferenceKind kind);
 
 void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,

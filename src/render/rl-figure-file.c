@@ -7,6 +7,8 @@
 
 #include <cairo-pdf.h>
 #include <glib/gi18n.h>
+#include <math.h>
+#include <zlib.h>
 
 const char *const rl_figure_suffixes[] = {".pdf", ".svg", ".png", NULL};
 
@@ -29,6 +31,8 @@ static GBytes *encode_pdf(RlScene *scene) {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     cairo_surface_t *page = cairo_pdf_surface_create_for_stream(
         append_bytes, bytes, scene->width * 0.75, scene->height * 0.75);
+    /* A text that is no date takes the place of today's, and is not written. */
+    cairo_pdf_surface_set_metadata(page, CAIRO_PDF_METADATA_CREATE_DATE, "");
     cairo_t *cr = cairo_create(page);
     cairo_scale(cr, 0.75, 0.75);
     rl_paint_scene(scene, cr);
@@ -39,11 +43,29 @@ static GBytes *encode_pdf(RlScene *scene) {
     return ok ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
 }
 
+static void put_big_endian(uint8_t *to, uint32_t value) {
+    memcpy(to, &(uint32_t){GUINT32_TO_BE(value)}, sizeof value);
+}
+
+/* Cairo cannot store a resolution, so a pHYs chunk is put in after the header. */
+static GBytes *add_resolution(GBytes *png, double dpi) {
+    enum { HEADER_BYTES = 33, TYPE_AT = 4, X_AT = 8, Y_AT = 12, UNIT_AT = 16, CRC_AT = 17 };
+    uint8_t chunk[CRC_AT + 4] = {0, 0, 0, CRC_AT - X_AT, 'p', 'H', 'Y', 's', [UNIT_AT] = 1};
+    const uint32_t pixels_per_metre = (uint32_t)lround(dpi / 0.0254);
+    put_big_endian(chunk + X_AT, pixels_per_metre);
+    put_big_endian(chunk + Y_AT, pixels_per_metre);
+    put_big_endian(chunk + CRC_AT, (uint32_t)crc32(0, chunk + TYPE_AT, CRC_AT - TYPE_AT));
+    gsize size;
+    const char *bytes = g_bytes_get_data(png, &size);
+    return g_string_free_to_bytes(g_string_insert_len(
+        g_string_new_len(bytes, (gssize)size), HEADER_BYTES, (const char *)chunk, sizeof chunk));
+}
+
 static GBytes *encode_png(RlScene *scene) {
     cairo_surface_t *image = rl_paint_image(scene);
-    GBytes *bytes = rl_paint_encode_png(image);
+    g_autoptr(GBytes) png = rl_paint_encode_png(image);
     cairo_surface_destroy(image);
-    return bytes;
+    return png ? add_resolution(png, scene->scale * 96) : NULL;
 }
 
 GBytes *rl_figure_encode(const RlFigure *figure, const RlViewState *state, RlFigureFormat format,

@@ -1,10 +1,47 @@
 #include "render/rl-figure.h"
 
 #include "base/rl-text.h"
+#include "render/rl-figure-facts.h"
+#include "render/rl-figure-overview.h"
+#include "render/rl-grey.h"
 #include "render/rl-legend-strip.h"
 #include "render/rl-note-layer.h"
 
 #include <glib/gi18n.h>
+
+enum { MAX_TITLE_CHARS = 1000, N_TABLES = 2 };
+
+/* In font sizes. */
+static const double text_leading = 1.3, part_gap = 0.5, table_gap = 2;
+
+/* The parts are given their room in the order of their worth, out of what the lanes can spare. */
+typedef struct {
+    RlScene *scene;
+    RlTheme theme;
+    const RlViewState *state;
+    GPtrArray *warnings;
+    RlRect area;
+    double lanes_height; /* What the lanes get unless more is taken. */
+    double left, width;  /* Of the time axis. */
+
+    GStrv title, headline;
+    RlLegendStrip *legend;
+    gboolean has_overview;
+    struct {
+        const RlFigureTable *table;
+        double width;
+        guint n_lines;
+    } tables[N_TABLES];
+    guint n_tables;
+    gboolean is_side_by_side;
+} Page;
+
+static void clear_page(Page *page) {
+    g_strfreev(page->title);
+    g_strfreev(page->headline);
+    g_clear_pointer(&page->legend, rl_legend_strip_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, clear_page)
 
 gboolean rl_figure_init(RlFigure *figure, const RlFigureOptions *options, GError **error) {
     *figure =
@@ -12,58 +49,266 @@ gboolean rl_figure_init(RlFigure *figure, const RlFigureOptions *options, GError
     return rl_figure_size_parse(&figure->size, options->size, options->dpi, error);
 }
 
-/* Returns the height that it takes. */
-static double add_title(RlScene *scene, const RlTheme *theme, const char *title, RlRect area) {
+static void warn(const Page *page, const char *sentence) {
+    if (page->warnings)
+        g_ptr_array_add(page->warnings, g_strdup(sentence));
+}
+
+/* What can be taken if the lanes are to keep a share of the figure, and at least some lines. */
+static double get_spare(const Page *page, double share, double n_lines) {
+    return page->lanes_height - MAX(share * page->area.height, n_lines * page->scene->font_size);
+}
+
+static double get_spare_for_part(const Page *page) { return get_spare(page, 0.25, 5); }
+
+static double get_line_height(const Page *page, RlTextStyle style) {
+    return text_leading * rl_scene_get_font_size(page->scene, style);
+}
+
+static char *dup_usual_title(const RlViewState *state) {
+    const size_t n_ranks = state->runs[0]->n_ranks;
+    return state->tracks->arrangement == RL_DIFFERENCE ? g_strdup(_("Where B loses and gains time"))
+           : state->alignment->kind == RL_ALIGN_ITERATION
+               ? g_strdup(_("Two runs, aligned by iteration"))
+           : state->n_runs > 1
+               ? g_strdup(_("Two runs on one time scale"))
+               : g_strdup_printf(ngettext("Timeline of %zu rank", "Timeline of %zu ranks", n_ranks),
+                                 n_ranks);
+}
+
+static void plan_title(Page *page, const char *title) {
     const RlTextStyle style = RL_TEXT_BOLD | RL_TEXT_TITLE;
-    const double line_height = 1.3 * rl_scene_get_font_size(scene, style);
-    g_autofree char *text = rl_text_dup_short(title, 1000);
-    g_auto(GStrv) lines = rl_scene_dup_wrapped(scene, text, style, area.width,
-                                               (guint)CLAMP(area.height / 6 / line_height, 1, 3));
-    guint n_lines = 0;
-    rl_scene_begin_group(scene, "title", NULL);
-    for (; *text && lines[n_lines]; n_lines++)
-        rl_scene_add_text(
-            scene, (RlPoint){area.x + area.width / 2, area.y + (n_lines + 0.5) * line_height},
-            lines[n_lines], style | RL_TEXT_CENTER, theme->ink);
-    rl_scene_end_group(scene);
-    return n_lines * line_height;
+    const double line = get_line_height(page, style);
+    g_autofree char *text =
+        title ? rl_text_dup_short(title, MAX_TITLE_CHARS) : dup_usual_title(page->state);
+    if (!*text)
+        return;
+    const double spare = get_spare(page, 0, 2);
+    if (spare < line) {
+        warn(page, _("the title is left out for lack of room; make the figure taller"));
+        return;
+    }
+    const guint max_lines = (guint)CLAMP(MIN(spare, page->area.height / 6) / line, 1, 3);
+    page->title = rl_scene_dup_wrapped(page->scene, text, style, page->area.width, max_lines);
+    page->lanes_height -= g_strv_length(page->title) * line;
+    if (title && !g_str_has_suffix(text, "…") &&
+        g_str_has_suffix(page->title[g_strv_length(page->title) - 1], "…"))
+        warn(page, _("the title is cut short; shorten it or make the figure larger"));
+}
+
+/* Lays the legend out afresh, with up to `extra` more height. */
+static void grow_legend(Page *page, double extra) {
+    const double before = page->legend ? rl_legend_strip_get_height(page->legend) : 0;
+    g_clear_pointer(&page->legend, rl_legend_strip_free);
+    page->legend = rl_legend_strip_new(page->scene, page->state, page->area.width,
+                                       MIN(before + MAX(extra, 0), page->area.height / 5));
+    page->lanes_height -= rl_legend_strip_get_height(page->legend) - before;
+}
+
+static void plan_legend(Page *page) {
+    grow_legend(page, 0);
+    if (get_spare(page, 0, 2) >= 0 || rl_legend_strip_get_height(page->legend) == 0)
+        return;
+    page->lanes_height += rl_legend_strip_get_height(page->legend);
+    g_clear_pointer(&page->legend, rl_legend_strip_free);
+    warn(page, _("the legend is left out for lack of room; make the figure taller"));
+}
+
+/* Half a headline could mislead, so it is whole or absent. */
+static void plan_headline(Page *page, const char *text) {
+    g_auto(GStrv) lines =
+        rl_scene_dup_wrapped(page->scene, text, RL_TEXT_SMALL, page->area.width, G_MAXUINT);
+    const double height = g_strv_length(lines) * get_line_height(page, RL_TEXT_SMALL);
+    if (height > get_spare_for_part(page)) {
+        warn(page, _("the headline is left out for lack of room; make the figure larger or leave "
+                     "out another part"));
+        return;
+    }
+    page->headline = g_steal_pointer(&lines);
+    page->lanes_height -= height;
+}
+
+static void plan_overview(Page *page) {
+    const double height = rl_figure_overview_get_height(page->scene, page->state);
+    page->has_overview = height <= get_spare_for_part(page);
+    if (page->has_overview)
+        page->lanes_height -= height;
+    else
+        warn(page, _("the overview is left out for lack of room; make the figure taller or leave "
+                     "out another part"));
+}
+
+static double get_tables_height(const Page *page) {
+    double height = 0;
+    for (guint i = 0; i < page->n_tables; i++) {
+        const double own = part_gap * page->scene->font_size +
+                           rl_figure_table_get_height(page->scene, page->tables[i].n_lines);
+        height = page->is_side_by_side ? MAX(height, own) : height + own;
+    }
+    return height;
+}
+
+/* Side by side, each table gets its least width and a share of the rest by what it could use. */
+static void share_width(Page *page) {
+    const double font = page->scene->font_size;
+    double least[N_TABLES] = {0}, wanted[N_TABLES] = {0};
+    for (guint i = 0; i < page->n_tables; i++) {
+        const double full = rl_figure_table_get_full_width(page->tables[i].table, page->scene);
+        least[i] = rl_figure_table_get_min_width(page->tables[i].table, page->scene);
+        wanted[i] = MAX(MIN(full, page->area.width * 0.6) - least[i], font);
+        page->tables[i].width = MIN(page->area.width, MAX(full + 4 * font, 30 * font));
+    }
+    const double rest = page->area.width - table_gap * font - least[0] - least[1];
+    page->is_side_by_side = page->n_tables == N_TABLES && rest >= 8 * font;
+    for (guint i = 0; i < N_TABLES && page->is_side_by_side; i++)
+        page->tables[i].width = least[i] + rest * wanted[i] / (wanted[0] + wanted[1]);
+}
+
+static void plan_table(Page *page, const RlFigureTable *table, const char *if_left_out) {
+    const double before = get_tables_height(page);
+    page->tables[page->n_tables].table = table;
+    page->tables[page->n_tables++].n_lines = rl_figure_table_get_min_lines(table);
+    share_width(page);
+    if (rl_figure_table_get_min_width(table, page->scene) > page->area.width ||
+        get_tables_height(page) - before > get_spare_for_part(page)) {
+        page->n_tables--;
+        share_width(page);
+        warn(page, if_left_out);
+    }
+    page->lanes_height -= get_tables_height(page) - before;
+}
+
+/* The tables take turns at another line, up to so many, while the lanes keep a share. */
+static void grow_tables(Page *page, guint max_lines, double share) {
+    for (guint round = 0; round < max_lines; round++)
+        for (guint i = 0; i < page->n_tables; i++) {
+            if (page->tables[i].n_lines >=
+                MIN(max_lines, rl_figure_table_get_max_lines(page->tables[i].table)))
+                continue;
+            const double before = get_tables_height(page);
+            page->tables[i].n_lines++;
+            if (get_tables_height(page) - before > MAX(get_spare(page, share, 5), 0))
+                page->tables[i].n_lines--;
+            page->lanes_height -= get_tables_height(page) - before;
+        }
+}
+
+static void warn_of_one_run(const Page *page, guint parts) {
+    if (parts & RL_PART_HEADLINE)
+        warn(page, _("the headline is left out, as it compares two runs; add a second run"));
+    if (parts & RL_PART_ATTRIBUTES)
+        warn(page, _("the changed attributes are left out, as they compare two runs; add a second "
+                     "run"));
+    if (parts & RL_PART_CHANGES)
+        warn(page, _("the top changes are left out, as they compare two runs; add a second run"));
+}
+
+static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts) {
+    const RlLayout trial = rl_layout_compute(page->scene, page->state, page->area, TRUE);
+    page->left = trial.left;
+    page->width = trial.width;
+    for (guint i = 0; i < trial.n_panels; i++)
+        page->lanes_height += trial.panels[i].panel.is_pinned ? 0 : trial.panels[i].lanes.height;
+    if (figure->parts & RL_PART_TITLE)
+        plan_title(page, figure->title);
+    if (figure->parts & RL_PART_LEGEND)
+        plan_legend(page);
+    if (page->state->n_runs < 2)
+        warn_of_one_run(page, figure->parts);
+    if (facts->headline)
+        plan_headline(page, facts->headline);
+    if (facts->changes)
+        plan_table(page, facts->changes,
+                   _("the top changes are left out for lack of room; make the figure larger or "
+                     "leave out another part"));
+    if (facts->attributes)
+        plan_table(page, facts->attributes,
+                   _("the changed attributes are left out for lack of room; make the figure larger "
+                     "or leave out another part"));
+    else if (page->state->n_runs > 1 && (figure->parts & RL_PART_ATTRIBUTES))
+        warn(page, _("the changed attributes are left out, as neither run has any; use runs that "
+                     "store attributes, or leave out this part"));
+    if (figure->parts & RL_PART_OVERVIEW)
+        plan_overview(page);
+    grow_tables(page, 4, 0.25);
+    if (page->legend)
+        grow_legend(page, get_spare_for_part(page));
+    grow_tables(page, RL_FIGURE_TABLE_MAX_ROWS + 1, 0.45);
+}
+
+/* Returns the height below them. The lines may be NULL. */
+static double add_lines(const Page *page, const char *group, GStrv lines, RlTextStyle style,
+                        double y) {
+    if (!lines)
+        return y;
+    const double x = page->area.x + page->area.width / 2, height = get_line_height(page, style);
+    rl_scene_begin_group(page->scene, group, NULL);
+    for (; *lines; lines++, y += height)
+        rl_scene_add_text(page->scene, (RlPoint){x, y + height / 2}, *lines, style | RL_TEXT_CENTER,
+                          page->theme.ink);
+    rl_scene_end_group(page->scene);
+    return y;
+}
+
+static void add_tables(const Page *page, double y) {
+    for (guint i = 0; i < page->n_tables; i++) {
+        const double spare = page->area.width - page->tables[i].width;
+        const RlPoint corner = {page->area.x + (page->is_side_by_side ? i * spare : spare / 2),
+                                y + part_gap * page->scene->font_size};
+        rl_figure_table_draw(page->tables[i].table, page->scene, &page->theme, corner,
+                             page->tables[i].width, page->tables[i].n_lines);
+        if (!page->is_side_by_side)
+            y = corner.y + rl_figure_table_get_height(page->scene, page->tables[i].n_lines);
+    }
+}
+
+static void draw(const Page *page) {
+    const RlRect area = page->area;
+    double top = add_lines(page, "title", page->title, RL_TEXT_BOLD | RL_TEXT_TITLE, area.y);
+    top = add_lines(page, "headline", page->headline, RL_TEXT_SMALL, top);
+    if (page->has_overview) {
+        rl_figure_overview_draw(page->scene, &page->theme, page->state, (RlPoint){page->left, top},
+                                page->width);
+        top += rl_figure_overview_get_height(page->scene, page->state);
+    }
+    const double tables_y = area.y + area.height - get_tables_height(page);
+    const double legend_y =
+        tables_y - (page->legend ? rl_legend_strip_get_height(page->legend) : 0);
+    g_autoptr(RlFrame) frame =
+        rl_frame_draw(page->scene, &page->theme, page->state,
+                      (RlRect){area.x, top, area.width, legend_y - top}, TRUE, NULL);
+    if (page->warnings)
+        rl_note_layer_warn(frame->labels, page->state, page->warnings);
+    if (page->legend)
+        rl_legend_strip_draw(page->legend, &page->theme, (RlPoint){area.x, legend_y});
+    add_tables(page, tables_y);
 }
 
 RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state, GPtrArray *warnings) {
+    const RlFigureSize size = figure->size;
     const double print_size = 8 * 96 / 72.0;
     const double font =
-        figure->size.is_physical
-            ? print_size
-            : MAX(MIN(figure->size.width / 100, figure->size.height / 40), print_size);
-    RlScene *scene = rl_scene_new(figure->size.width, figure->size.height, figure->size.dpi / 96,
-                                  "sans-serif", font);
-    const RlTheme theme = rl_theme_get(figure->scheme == RL_SCHEME_DARK);
-    rl_scene_add_rect(scene, (RlRect){0, 0, ceil(figure->size.width), ceil(figure->size.height)},
-                      theme.ground);
-
-    const double margin = (figure->size.is_physical ? 0.4 : 1) * font;
-    RlRect area = {margin, margin, figure->size.width - 2 * margin,
-                   figure->size.height - 2 * margin};
-    const size_t n_ranks = state->runs[0]->n_ranks;
-    g_autofree char *usual =
-        state->tracks->arrangement == RL_DIFFERENCE ? g_strdup(_("Where B loses and gains time"))
-        : state->alignment->kind == RL_ALIGN_ITERATION
-            ? g_strdup(_("Two runs, aligned by iteration"))
-        : state->n_runs > 1
-            ? g_strdup(_("Two runs on one time scale"))
-            : g_strdup_printf(ngettext("Timeline of %zu rank", "Timeline of %zu ranks", n_ranks),
-                              n_ranks);
-    const double title_height =
-        add_title(scene, &theme, figure->title ? figure->title : usual, area);
-    g_autoptr(RlLegendStrip) legend =
-        rl_legend_strip_new(scene, state, area.width, area.height / 5);
-    const double legend_height = rl_legend_strip_get_height(legend);
-    g_autoptr(RlFrame) frame = rl_frame_draw(scene, &theme, state,
-                                             (RlRect){area.x, area.y + title_height, area.width,
-                                                      area.height - title_height - legend_height},
-                                             TRUE, NULL);
-    if (warnings)
-        rl_note_layer_warn(frame->labels, state, warnings);
-    rl_legend_strip_draw(legend, &theme, (RlPoint){area.x, area.y + area.height - legend_height});
-    return scene;
+        size.is_physical ? print_size : MAX(MIN(size.width / 100, size.height / 40), print_size);
+    const double margin = (size.is_physical ? 0.4 : 1) * font;
+    const gboolean is_grey = figure->scheme == RL_SCHEME_GREY;
+    g_autoptr(RlViewState) shown = rl_view_state_copy(state);
+    if (is_grey) {
+        rl_palette_unref(shown->palette);
+        shown->palette = rl_grey_new_palette(state);
+    }
+    g_auto(RlFigureFacts) facts =
+        state->n_runs > 1 ? rl_figure_facts_gather(shown, figure->parts) : (RlFigureFacts){0};
+    g_auto(Page) page = {
+        .scene = rl_scene_new(size.width, size.height, size.dpi / 96, "sans-serif", font),
+        .theme = is_grey ? rl_theme_get_grey() : rl_theme_get(figure->scheme == RL_SCHEME_DARK),
+        .state = shown,
+        .warnings = warnings,
+        .area = {margin, margin, size.width - 2 * margin, size.height - 2 * margin}};
+    rl_scene_add_rect(page.scene, (RlRect){0, 0, ceil(size.width) + 1, ceil(size.height) + 1},
+                      page.theme.ground);
+    plan(&page, figure, &facts);
+    draw(&page);
+    if (is_grey)
+        rl_grey_finish_scene(page.scene);
+    return page.scene;
 }

@@ -73,16 +73,17 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
             if (bottom > top && (band.n_tracks > 1 || tracks[track].run == r))
                 rl_scene_add_rect(scene,
                                   (RlRect){layout->left - (r == 0 ? 7 : 4), top, 3, bottom - top},
-                                  rl_color_get_run_tint(r));
+                                  rl_theme_get_run_tint(theme, r));
         }
     for (size_t track = first - (first - panel->panel.first_track) % stride; track <= last;
          track += stride)
         if (tracks[track].depth <= 0)
-            add_lane_label(scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
-                           is_interleaved ? rl_color_mix(rl_color_get_run_tint(tracks[track].run),
-                                                         theme->ink, 70)
-                                          : theme->ink,
-                           taken);
+            add_lane_label(
+                scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
+                is_interleaved
+                    ? rl_color_mix(rl_theme_get_run_tint(theme, tracks[track].run), theme->ink, 70)
+                    : theme->ink,
+                taken);
     rl_scene_end_group(scene);
 }
 

@@ -23,7 +23,7 @@ static double add_run(RlScene *scene, const RlTheme *theme, const RlViewState *s
         rl_scene_add_rect(scene,
                           (RlRect){rl_scene_snap(scene, at.x),
                                    rl_scene_snap(scene, at.y - 0.65 * font), badge, badge},
-                          rl_color_get_run_tint(run))
+                          rl_theme_get_run_tint(theme, run))
             ->size = 3;
         rl_scene_add_text(scene, (RlPoint){at.x + 0.65 * font, at.y}, run == 0 ? "A" : "B",
                           RL_TEXT_CENTER | RL_TEXT_BOLD, 0xffffffff);

@@ -7,14 +7,25 @@
 #include <glib/gi18n.h>
 
 /* In font sizes. */
-static const double row_height = 1.4, key_width = 1.35, spacing = 1.1;
+static const double row_height = 1.4, key_width = 1.35, spacing = 1.1, scale_step = 0.6;
 static const double least_share = 0.0005; /* A smaller one gets no pixel. */
 
-typedef enum { KEY_STATE, KEY_ARROW, KEY_INSTANT, KEY_LEFTOVER, KEY_RUNNING, KEY_NONE } Key;
+enum { N_SCALE_STEPS = 5 };
+
+typedef enum {
+    KEY_STATE,
+    KEY_ARROW,
+    KEY_INSTANT,
+    KEY_LEFTOVER,
+    KEY_RUNNING,
+    KEY_NONE,
+    KEY_DIFFERENCE,
+    KEY_SCALE
+} Key;
 
 typedef struct {
     Key key;
-    RlColor color;
+    RlColor color; /* A fill, or for KEY_DIFFERENCE an RlDifferenceKind. */
     char *text;
     double x, width;
     guint row;
@@ -34,9 +45,21 @@ static const Entry *get_last(const RlLegendStrip *legend) {
                : NULL;
 }
 
+static char *dup_scale_start(void) {
+    return g_strdup_printf(_("%.0f %%"), 100 * RL_DIFFERENCE_LEAST);
+}
+
+static double get_key_width(RlScene *scene, Key key) {
+    if (key != KEY_SCALE)
+        return key == KEY_NONE ? 0 : key_width * scene->font_size;
+    g_autofree char *start = dup_scale_start();
+    return rl_scene_measure(scene, start, 0) +
+           (N_SCALE_STEPS * scale_step + 0.8) * scene->font_size;
+}
+
 /* Returns the row that it lands on. */
 static guint append(RlLegendStrip *legend, Key key, RlColor color, const char *name) {
-    const double font = legend->scene->font_size, key_size = key == KEY_NONE ? 0 : key_width * font;
+    const double font = legend->scene->font_size, key_size = get_key_width(legend->scene, key);
     g_autofree char *text = rl_text_dup_short(name, 48);
     Entry entry = {
         key, color, rl_scene_dup_fitted(legend->scene, text, 0, legend->width - key_size), 0, 0, 0};
@@ -99,17 +122,26 @@ static double get_share(const GArray *states, guint index) {
     return MAX(entry->shares[0], entry->shares[1]);
 }
 
+static void append_differences(RlLegendStrip *legend, const RlViewState *state, guint n_rows) {
+    const gboolean has_lone = state->tracks->n_lone_lanes[0] + state->tracks->n_lone_lanes[1] > 0;
+    for (RlDifferenceKind kind = 0; kind < RL_N_DIFFERENCE_KINDS; kind++)
+        if ((kind != RL_NO_COUNTERPART || has_lone) &&
+            append(legend, KEY_DIFFERENCE, kind, rl_difference_get_title(kind)) >= n_rows)
+            g_array_set_size(legend->entries, legend->entries->len - 1);
+    g_autofree char *end = g_strdup_printf(_("≥ %.0f %% of A’s time"), 100 * RL_DIFFERENCE_FULL);
+    if (append(legend, KEY_SCALE, 0, end) >= n_rows || g_strcmp0(get_last(legend)->text, end) != 0)
+        g_array_set_size(legend->entries, legend->entries->len - 1);
+}
+
 RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, double width,
                                    double max_height) {
     RlLegendStrip *legend = g_new(RlLegendStrip, 1);
     *legend = (RlLegendStrip){scene, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
     g_array_set_clear_func(legend->entries, clear_entry);
-    const guint n_rows = (guint)CLAMP(max_height / (row_height * scene->font_size), 1, 4);
+    const guint n_rows =
+        (guint)CLAMP((max_height / scene->font_size - 0.2) / row_height + 1e-6, 1, 4);
     if (state->tracks->arrangement == RL_DIFFERENCE) {
-        for (RlDifferenceKind kind = 0; kind < RL_N_DIFFERENCE_KINDS; kind++)
-            if (append(legend, KEY_STATE, rl_difference_get_color(kind),
-                       rl_difference_get_title(kind)) >= n_rows)
-                g_array_set_size(legend->entries, legend->entries->len - 1);
+        append_differences(legend, state, n_rows);
         return legend;
     }
     g_autoptr(GArray) states = rl_legend_compute(state);
@@ -151,14 +183,38 @@ double rl_legend_strip_get_height(const RlLegendStrip *legend) {
                : 0;
 }
 
+static void add_scale(RlScene *scene, const RlTheme *theme, RlPoint at, double height) {
+    g_autofree char *start = dup_scale_start();
+    rl_scene_add_text(scene, at, start, 0, theme->ink);
+    const double step = rl_scene_snap(scene, scale_step * scene->font_size);
+    const RlRect bar = {
+        rl_scene_snap(scene, at.x + rl_scene_measure(scene, start, 0) + 0.4 * scene->font_size),
+        rl_scene_snap(scene, at.y - height / 2), N_SCALE_STEPS * step, height};
+    /* Each runs on under the next, so they meet without a seam. */
+    for (int i = 0; i < N_SCALE_STEPS; i++)
+        rl_scene_add_rect(scene, (RlRect){bar.x + i * step, bar.y, bar.width - i * step, height},
+                          rl_difference_get_fill(theme, RL_MORE_WORK,
+                                                 RL_DIFFERENCE_LEAST +
+                                                     (RL_DIFFERENCE_FULL - RL_DIFFERENCE_LEAST) *
+                                                         i / (N_SCALE_STEPS - 1)));
+    if (theme->is_grey)
+        rl_scene_add_outline(scene, bar, rl_scene_get_hairline(scene), theme->faint_ink);
+}
+
 static void add_key(RlScene *scene, const RlTheme *theme, const Entry *entry, RlPoint at) {
     const double size = rl_scene_snap(scene, 0.95 * scene->font_size), half = 0.3 * size;
     const double middle = at.x + size / 2, point = entry->key == KEY_INSTANT ? half : -half;
-    if (entry->key == KEY_STATE)
-        rl_scene_add_rect(
-            scene,
-            (RlRect){rl_scene_snap(scene, at.x), rl_scene_snap(scene, at.y - size / 2), size, size},
-            entry->color);
+    /* A pattern needs more room than a colour to be recognised. */
+    const double width = theme->is_grey ? rl_scene_snap(scene, 1.1 * scene->font_size) : size;
+    if (entry->key == KEY_STATE || entry->key == KEY_DIFFERENCE)
+        rl_scene_add_fill(scene,
+                          (RlRect){rl_scene_snap(scene, at.x),
+                                   rl_scene_snap(scene, at.y - width / 2), width, width},
+                          entry->key == KEY_STATE ? entry->color
+                                                  : rl_difference_get_fill(theme, entry->color, 1),
+                          theme->is_grey ? theme->faint_ink : 0);
+    else if (entry->key == KEY_SCALE)
+        add_scale(scene, theme, at, size);
     else if (entry->key == KEY_ARROW)
         rl_arrow_layer_add(
             scene, &(RlPlacedArrow){.from = at, .to = {at.x + size, at.y}, .has_head = TRUE}, 0.75,
@@ -188,11 +244,8 @@ void rl_legend_strip_draw(const RlLegendStrip *legend, const RlTheme *theme, RlP
             corner.y + ((entries[i].row + 0.5) * row_height + 0.2) * scene->font_size};
         add_key(scene, theme, &entries[i], at);
         if (entries[i].text)
-            rl_scene_add_text(
-                scene,
-                (RlPoint){at.x + (entries[i].key == KEY_NONE ? 0 : key_width * scene->font_size),
-                          at.y},
-                entries[i].text, 0, theme->ink);
+            rl_scene_add_text(scene, (RlPoint){at.x + get_key_width(scene, entries[i].key), at.y},
+                              entries[i].text, 0, theme->ink);
     }
     rl_scene_end_group(scene);
 }

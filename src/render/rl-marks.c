@@ -24,7 +24,7 @@ static void paint_mark(const Pen *pen, int64_t time_ns, gboolean hangs, RlColor 
         rl_raster_fill(pen->raster, x - half - rim, y, x + half + rim + 1, y + 1,
                        hangs ? pen->theme->ink : pen->theme->ground);
         if (row < pen->size)
-            rl_raster_fill(pen->raster, x - half, y, x + half + 1, y + 1, color);
+            rl_raster_fill(pen->raster, x - half, y, x + half + 1, y + 1, rl_fill_get_color(color));
     }
 }
 
@@ -36,7 +36,8 @@ static void paint_hatching(const Pen *pen, RlRange range, RlColor color) {
     for (int y = MAX(pen->top, 0); y < MIN(pen->bottom, raster->height); y++)
         for (int x = MAX(start, 0); x < right; x++)
             if ((x + y) / stripe % 8 < 2)
-                raster->pixels[(size_t)y * raster->stride + (size_t)x] = color;
+                raster->pixels[(size_t)y * raster->stride + (size_t)x] =
+                    pen->theme->is_grey ? pen->theme->faint_ink : color;
 }
 
 gssize rl_marks_find_running(const RlRun *run, const RlLane *lane, int64_t time_ns) {

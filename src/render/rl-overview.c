@@ -15,10 +15,11 @@ cairo_surface_t *rl_overview_draw(const RlViewState *view_state, const RlTheme *
         1};
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     const RlLayout layout = {.state = &state, .scale = 1, .area = whole, .width = width};
+    const double gap = MAX(2, round(height / 32.0));
     for (guint r = 0; r < state.n_runs; r++) {
         const RlPanel panel = state.tracks->panels[r];
-        const RlRect lanes = {0, (height + 2.0) * r / state.n_runs, width,
-                              (height + 2.0) / state.n_runs - 2};
+        const RlRect lanes = {0, (height + gap) * r / state.n_runs, width,
+                              (height + gap) / state.n_runs - gap};
         if (panel.n_tracks > 0)
             rl_states_draw(theme, &layout,
                            &(RlPanelLayout){.panel = panel,

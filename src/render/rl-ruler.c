@@ -68,7 +68,7 @@ void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
     if (layout->state->tracks->arrangement != RL_STACKED && !is_shared) {
         rl_scene_add_text(scene, (RlPoint){rect.x - 1.9 * scene->font_size, text_y},
                           run == 0 ? "A" : "B", RL_TEXT_BOLD,
-                          rl_color_mix(rl_color_get_run_tint(run), theme->ink, 50));
+                          rl_color_mix(rl_theme_get_run_tint(theme, run), theme->ink, 50));
         free_x = rect.x - scene->font_size;
     }
     if (ticks.base_ns != 0) {

@@ -1,8 +1,8 @@
-/* A picture as a short list of shapes, in logical pixels of 1/96 inch. The screen, PNG and SVG are
- * all painted from it. A scene stays on the thread that made it. */
+/* A picture as a short list of shapes, in logical pixels of 1/96 inch. The screen, PNG, SVG and PDF
+ * are all painted from it. A scene stays on the thread that made it. */
 #pragma once
 
-#include "view/rl-color.h"
+#include "render/rl-pattern.h"
 
 #include <pango/pangocairo.h>
 
@@ -34,6 +34,7 @@ typedef enum {
     RL_TEXT_BOLD = 1 << 2,
     RL_TEXT_TITLE = 1 << 3,   /* Larger. */
     RL_TEXT_UPRIGHT = 1 << 4, /* Reads from bottom to top. */
+    RL_TEXT_SMALL = 1 << 5,
 } RlTextStyle;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     GStringChunk *texts;
     PangoContext *context;
     GHashTable *layouts;
+    gboolean has_patterns; /* The pixels of its rasters are fills. */
 } RlScene;
 
 RlScene *rl_scene_new(double width, double height, double scale, const char *font_family,
@@ -71,8 +73,17 @@ RlSceneItem *rl_scene_add_triangle(RlScene *scene, RlPoint a, RlPoint b, RlPoint
 RlSceneItem *rl_scene_add_text(RlScene *scene, RlPoint at, const char *text, RlTextStyle style,
                                RlColor color);
 
+/* A border that lies inside the rectangle. */
+void rl_scene_add_outline(RlScene *scene, RlRect rect, double width, RlColor color);
+
+/* A rectangle on device pixels, with the fill's pattern and, unless it is 0, a hairline border. */
+void rl_scene_add_fill(RlScene *scene, RlRect rect, RlColor fill, RlColor border);
+
 /* Takes an opaque image surface with one pixel for each device pixel of the rectangle. */
 void rl_scene_add_raster(RlScene *scene, RlRect rect, cairo_surface_t *raster);
+
+/* Where a raster lies, in the page's device pixels. */
+cairo_rectangle_int_t rl_scene_get_raster_box(const RlScene *scene, const RlSceneItem *item);
 
 /* The name is a static word. The clip may be NULL. */
 void rl_scene_begin_group(RlScene *scene, const char *name, const RlRect *clip);
@@ -81,7 +92,7 @@ void rl_scene_end_group(RlScene *scene);
 /* The nearest device pixel's edge. */
 double rl_scene_snap(const RlScene *scene, double position);
 
-/* The thinnest line that is at least a device pixel and about a logical one. */
+/* The thinnest line that is whole device pixels, at least 0.5 pt and about a logical pixel. */
 double rl_scene_get_hairline(const RlScene *scene);
 
 double rl_scene_get_font_size(const RlScene *scene, RlTextStyle style);
@@ -95,6 +106,9 @@ double rl_scene_measure(RlScene *scene, const char *text, RlTextStyle style);
 
 /* The text, cut with an ellipsis if need be; NULL if too little of it fits to be of use. */
 char *rl_scene_dup_fitted(RlScene *scene, const char *text, RlTextStyle style, double width);
+
+/* The same, cut in the middle. */
+char *rl_scene_dup_abridged(RlScene *scene, const char *text, RlTextStyle style, double width);
 
 /* The text broken into at most max_lines lines, the last one cut if need be. */
 GStrv rl_scene_dup_wrapped(RlScene *scene, const char *text, RlTextStyle style, double width,

@@ -43,13 +43,16 @@ static RlColor get_color(const Job *job, const RlSegment *segment) {
 /* Two wide states of one colour that meet would read as one. */
 static void paint_joints(const Job *job, const Strip *strip, int top, int bottom) {
     const RlSegment *segments = strip->wide.data;
+    const double scale = job->pen.raster->scale;
+    const int width = job->layout->is_figure ? (int)ceil(scale * 2 / 3) : MAX((int)(scale / 2), 1);
     for (size_t i = 1; i < strip->wide.length; i++) {
         const RlColor color = get_color(job, &segments[i]);
         const int x = get_column(job, segments[i].range.from_ns);
         if (x - get_column(job, segments[i - 1].range.to_ns) <= 1 &&
             color == get_color(job, &segments[i - 1]))
-            rl_raster_fill(job->pen.raster, x, top, x + MAX((int)(job->pen.raster->scale / 2), 1),
-                           bottom, rl_color_mix(color, job->theme->ground, 110));
+            rl_raster_fill(job->pen.raster, x, top, x + width, bottom,
+                           job->theme->is_grey ? job->theme->ground
+                                               : rl_color_mix(color, job->theme->ground, 110));
     }
 }
 
@@ -174,9 +177,9 @@ void rl_states_add_names(RlScene *scene, const GArray *wide) {
         const RlPoint at = {item->rect.x + item->rect.width / 2,
                             item->rect.y +
                                 item->rect.height / (item->rect.height > 3 * font ? 4 : 2)};
-        const double width = rl_scene_measure(scene, fitted, 0) + 2;
-        rl_scene_add_rect(scene, (RlRect){at.x - width / 2, at.y - font / 2, width, font},
-                          item->color);
+        const double width = rl_scene_measure(scene, fitted, 0) + 0.3 * font, height = 1.1 * font;
+        rl_scene_add_rect(scene, (RlRect){at.x - width / 2, at.y - height / 2, width, height},
+                          rl_fill_get_color(item->color));
         rl_scene_add_text(scene, at, fitted, RL_TEXT_CENTER, rl_color_get_ink(item->color));
     }
     rl_scene_end_group(scene);

@@ -1,11 +1,10 @@
 #include "render/rl-svg.h"
 
 #include "render/rl-paint.h"
+#include "render/rl-trace.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { MAX_TRACED_RECTS = 30000 };
 
 static void append_number(GString *out, double value) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -37,85 +36,94 @@ static void write_text(GString *out, const RlScene *scene, const RlSceneItem *it
     const gboolean is_upright = (item->style & RL_TEXT_UPRIGHT) != 0;
     g_string_append(out, is_upright ? "<text transform=\"rotate(-90)\"" : "<text");
     put(out, "x", is_upright ? -item->points[0].y : item->points[0].x);
-    put(out, "y", (is_upright ? item->points[0].x : item->points[0].y) + baseline);
+    put(out, "y",
+        is_upright ? item->points[0].x + baseline
+                   : rl_scene_snap(scene, item->points[0].y + baseline));
     put_color(out, FALSE, item->color);
     if (item->style & (RL_TEXT_CENTER | RL_TEXT_END))
         g_string_append_printf(out, " text-anchor=\"%s\"",
                                item->style & RL_TEXT_CENTER ? "middle" : "end");
     if (item->style & RL_TEXT_BOLD)
         g_string_append(out, " font-weight=\"bold\"");
-    if (item->style & RL_TEXT_TITLE)
+    if (item->style & (RL_TEXT_TITLE | RL_TEXT_SMALL))
         put(out, "font-size", rl_scene_get_font_size(scene, item->style));
     g_autofree char *text = g_markup_escape_text(item->text, -1);
     g_string_append_printf(out, ">%s</text>\n", text);
 }
 
-static void free_path(gpointer path) { g_string_free(path, TRUE); }
-
-static gint compare_colors(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
-    return (a > b) - (a < b);
-}
-
-static gboolean is_same_run(const uint32_t *row, int width, int from, int to, uint32_t color) {
-    if ((from > 0 && row[from - 1] == color) || (to < width && row[to] == color))
-        return FALSE;
-    while (from < to && row[from] == color)
-        from++;
-    return from == to;
-}
-
-/* Turns a plain raster back into rectangles, a path for each colour. NULL if it is too busy. */
-static GTree *trace_raster(cairo_surface_t *raster) {
-    const int width = cairo_image_surface_get_width(raster),
-              height = cairo_image_surface_get_height(raster);
-    const size_t stride = (size_t)cairo_image_surface_get_stride(raster) / sizeof(uint32_t);
-    const uint32_t *pixels = (const uint32_t *)(gpointer)cairo_image_surface_get_data(raster);
-    g_autoptr(GTree) paths = g_tree_new_full(compare_colors, NULL, NULL, free_path);
-    size_t n_rects = 0;
-    for (int y = 0; y < height; y++) {
-        const uint32_t *row = pixels + (size_t)y * stride;
-        for (int x = 0, end = 0; x < width; x = end) {
-            while (end < width && row[end] == row[x])
-                end++;
-            if (y > 0 && is_same_run(row - stride, width, x, end, row[x]))
-                continue;
-            if (++n_rects > MAX_TRACED_RECTS)
-                return NULL;
-            int n_rows = 1;
-            while (y + n_rows < height &&
-                   is_same_run(row + (size_t)n_rows * stride, width, x, end, row[x]))
-                n_rows++;
-            GString *path = g_tree_lookup(paths, GUINT_TO_POINTER(row[x]));
-            if (!path) {
-                path = g_string_new(NULL);
-                g_tree_insert(paths, GUINT_TO_POINTER(row[x]), path);
-            }
-            g_string_append_printf(path, "M%d %dh%dv%dh%dz", x, y, end - x, n_rows, x - end);
-        }
+static void put_traced(GString *out, const GArray *rects, guint first, cairo_rectangle_int_t box) {
+    g_string_append(out, " d=\"");
+    for (guint i = first, end = rl_trace_find_end(rects, first); i < end; i++) {
+        const RlTracedRect *rect = &g_array_index(rects, RlTracedRect, i);
+        g_string_append_printf(out, "M%d %dh%dv%dh%dz", box.x + rect->x, box.y + rect->y,
+                               rect->width, rect->height, -rect->width);
     }
-    return g_steal_pointer(&paths);
+    g_string_append_c(out, '"');
 }
 
-static gboolean write_path(gpointer color, gpointer path, gpointer out) {
-    g_string_append_printf(out, "<path fill=\"#%06x\" d=\"%s\"/>\n",
-                           GPOINTER_TO_UINT(color) & 0xffffff, ((GString *)path)->str);
-    return FALSE;
+/* Clipped lines and not a <pattern>, whose tiles viewers turn into blurred images. */
+static void write_pattern(GString *out, const RlScene *scene, RlColor fill, const char *shape_id,
+                          cairo_rectangle_int_t box) {
+    const RlPattern pattern = rl_fill_get_pattern(fill);
+    const RlPatternTile tile = rl_pattern_get_tile(scene->scale, scene->font_size);
+    g_autoptr(GArray) lines =
+        rl_pattern_list_lines(pattern, tile, box.x, box.y, box.width, box.height);
+    g_string_append_printf(
+        out,
+        "<clipPath id=\"clip-%s\"><use xlink:href=\"#%s\"/></clipPath>\n"
+        "<path clip-path=\"url(#clip-%s)\" shape-rendering=\"auto\" fill=\"none\"",
+        shape_id, shape_id, shape_id);
+    put_color(out, TRUE, rl_fill_get_ink(fill));
+    put(out, "stroke-width", rl_pattern_get_line_width(pattern, tile));
+    if (rl_pattern_get_dot_pitch(pattern, tile) > 0)
+        g_string_append_printf(out, " stroke-linecap=\"round\" stroke-dasharray=\"0 %d\"",
+                               rl_pattern_get_dot_pitch(pattern, tile));
+    g_string_append(out, " d=\"");
+    for (guint i = 0; i < lines->len; i++) {
+        const RlPatternLine *line = &g_array_index(lines, RlPatternLine, i);
+        append_number(g_string_append_c(out, 'M'), line->x);
+        append_number(g_string_append_c(out, ' '), line->y);
+        append_number(g_string_append_c(out, 'l'), line->dx);
+        append_number(g_string_append_c(out, ' '), line->dy);
+    }
+    g_string_append(out, "\"/>\n");
+}
+
+/* A path for each fill. Smoothed edges would let the ground through where two meet. */
+static void write_traced(GString *out, const RlScene *scene, const RlSceneItem *item,
+                         const GArray *rects) {
+    const cairo_rectangle_int_t box = rl_scene_get_raster_box(scene, item);
+    char scale[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append_printf(out, "<g shape-rendering=\"crispEdges\" transform=\"scale(%s)\">\n",
+                           g_ascii_formatd(scale, sizeof scale, "%.8g", 1 / scene->scale));
+    for (guint i = 0; i < rects->len; i = rl_trace_find_end(rects, i)) {
+        const RlColor fill = g_array_index(rects, RlTracedRect, i).fill;
+        g_autofree char *id =
+            rl_fill_get_pattern(fill) == RL_PATTERN_NONE
+                ? NULL
+                : g_strdup_printf("fill-%td-%u",
+                                  item - (const RlSceneItem *)(gpointer)scene->items->data, i);
+        g_string_append(out, "<path");
+        if (id)
+            g_string_append_printf(out, " id=\"%s\"", id);
+        put_color(out, FALSE, rl_fill_get_color(fill));
+        put_traced(out, rects, i, box);
+        g_string_append(out, "/>\n");
+        if (id)
+            write_pattern(out, scene, fill, id, box);
+    }
+    g_string_append(out, "</g>\n");
 }
 
 static void write_raster(GString *out, const RlScene *scene, const RlSceneItem *item) {
-    g_autoptr(GTree) paths = trace_raster(item->raster);
-    if (paths) {
-        char scale[G_ASCII_DTOSTR_BUF_SIZE];
-        g_string_append(out, "<g shape-rendering=\"crispEdges\" transform=\"translate(");
-        append_number(out, item->rect.x);
-        append_number(g_string_append_c(out, ' '), item->rect.y);
-        g_string_append_printf(out, ") scale(%s)\">\n",
-                               g_ascii_formatd(scale, sizeof scale, "%.8g", 1 / scene->scale));
-        g_tree_foreach(paths, write_path, out);
-        g_string_append(out, "</g>\n");
+    g_autoptr(GArray) rects = rl_trace_raster(item->raster);
+    if (rects) {
+        write_traced(out, scene, item, rects);
         return;
     }
-    g_autoptr(GBytes) png = rl_paint_encode_png(item->raster);
+    cairo_surface_t *image = rl_paint_bake_raster(scene, item);
+    g_autoptr(GBytes) png = rl_paint_encode_png(image);
+    cairo_surface_destroy(image);
     g_autofree char *base64 =
         png ? g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png)) : g_strdup("");
     put_rect(g_string_append(out, "<image"), item->rect);

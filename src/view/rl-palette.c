@@ -4,21 +4,22 @@
 #include "base/rl-column.h"
 
 /* Neighbours differ in lightness as well as hue, since numbered names take them in turn. Each
- * colour stands out from both the light and the dark ground. */
+ * colour stands out from both the light and the dark ground, and from the MPI calls' colours to the
+ * colour-blind: test-palette.c holds the distances. */
 static const RlColor user_colors[] = {
-    0xff2b6a93, 0xff9cc2e8, 0xff2f7f73, 0xff8ccbb2, 0xff5b6ba8, 0xffa9c97e,
-    0xff4a86c0, 0xff6cc7d4, 0xff5c9456, 0xff9aa3d9, 0xff5c7787, 0xff3fae8f,
+    0xff296ca2, 0xffa3ccf4, 0xff266964, 0xff88d7c6, 0xff5f6db7, 0xffc3d6ae,
+    0xff4288cb, 0xff66c6e4, 0xff737b6b, 0xff98a3e0, 0xff556b7a, 0xff028268,
 };
 
 enum { N_SHADES = 4 };
 static const RlColor family_colors[RL_N_FAMILIES][N_SHADES] = {
-    [RL_FAMILY_SEND] = {0xfff5d04e, 0xfff3e193, 0xffeab92b, 0xffd9c271},
-    [RL_FAMILY_RECEIVE] = {0xffe69500, 0xfff3b567, 0xffc47d1a, 0xffe8a33d},
-    [RL_FAMILY_WAIT] = {0xffd5500f, 0xffb23a22, 0xffe8764a, 0xffee9878},
-    [RL_FAMILY_COLLECTIVE] = {0xffcc79a7, 0xff8e4585, 0xffe5aed0, 0xffb0568f},
+    [RL_FAMILY_SEND] = {0xfff3d257, 0xfff2e38d, 0xfff0bc25, 0xffd9c16c},
+    [RL_FAMILY_RECEIVE] = {0xffeca942, 0xfff9ba6d, 0xffc47d13, 0xffdeaa12},
+    [RL_FAMILY_WAIT] = {0xffc8490c, 0xffaf350c, 0xfffc837b, 0xffe7875d},
+    [RL_FAMILY_COLLECTIVE] = {0xffc883a7, 0xff73347e, 0xffca9eb0, 0xffba6f9b},
     [RL_FAMILY_IO] = {0xff96653f, 0xffb88a62, 0xff7d5536, 0xffcaa587},
-    [RL_FAMILY_ONE_SIDED] = {0xffb8455c, 0xffd9808c, 0xff963649, 0xffe6a3ab},
-    [RL_FAMILY_BOOKKEEPING] = {0xff9a9590, 0xff807b77, 0xffb3aea8, 0xff8d8883},
+    [RL_FAMILY_ONE_SIDED] = {0xffb23c48, 0xffdd8189, 0xff973649, 0xffe7a0a3},
+    [RL_FAMILY_BOOKKEEPING] = {0xffa4a19e, 0xff888786, 0xffb7b2ac, 0xff969492},
 };
 
 /* The calls that most often meet in one picture get their own shades. */
@@ -132,8 +133,6 @@ static RlColor get_chosen_color(const RlCategory *category, const RlLook *look) 
 
 static void add_run(RlPalette *palette, guint index, const RlRun *run, const RlLook *look,
                     GHashTable *leading) {
-    palette->slots[index] = g_new(uint8_t, run->n_categories);
-    palette->own_colors[index] = g_new(RlColor, run->n_categories);
     for (size_t i = 0; i < run->n_categories; i++) {
         const RlCategory *category = &run->categories[i];
         const RlColor chosen = get_chosen_color(category, look);
@@ -150,9 +149,18 @@ static void add_run(RlPalette *palette, guint index, const RlRun *run, const RlL
     }
 }
 
-RlPalette *rl_palette_new(RlRun *const *runs, guint n_runs, const RlLook *look) {
+RlPalette *rl_palette_new_blank(RlRun *const *runs, guint n_runs) {
     RlPalette *palette = g_atomic_rc_box_new0(RlPalette);
     palette->n_slots = RL_SLOT_DIM + 1;
+    for (guint r = 0; r < n_runs; r++) {
+        palette->slots[r] = g_new0(uint8_t, runs[r]->n_categories);
+        palette->own_colors[r] = g_new0(RlColor, runs[r]->n_categories);
+    }
+    return palette;
+}
+
+RlPalette *rl_palette_new(RlRun *const *runs, guint n_runs, const RlLook *look) {
+    RlPalette *palette = rl_palette_new_blank(runs, n_runs);
     for (size_t i = 0; i < N_USER_COLORS; i++)
         find_slot(palette, user_colors[i]);
     for (size_t family = RL_FAMILY_USER + 1; family < RL_N_FAMILIES; family++)

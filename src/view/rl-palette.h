@@ -21,6 +21,9 @@ typedef struct {
 } RlPalette;
 
 RlPalette *rl_palette_new(RlRun *const *runs, guint n_runs, const RlLook *look);
+
+/* One that hides everything, for the caller to fill in before it is shared. */
+RlPalette *rl_palette_new_blank(RlRun *const *runs, guint n_runs);
 RlPalette *rl_palette_ref(RlPalette *palette);
 void rl_palette_unref(RlPalette *palette);
 
