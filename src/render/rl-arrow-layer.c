@@ -199,6 +199,10 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
             rl_color_with_alpha(theme->arrow, (state->palette->is_partial ? 0.55 : 0.85) -
                                                   0.4 * placed->len / MAX_SINGLES);
         rl_scene_begin_group(scene, "messages", &panel->lanes);
+        /* Without colour, only a rim shows an arrow on a wait. */
+        for (guint i = 0; i < placed->len && theme->is_grey; i++)
+            rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i), 1.5,
+                               rl_color_with_alpha(theme->ground, 0.6));
         for (guint i = 0; i < placed->len; i++)
             rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i),
                                layout->is_figure ? 0.75 : 1, color);

@@ -40,9 +40,9 @@ RlColor rl_difference_get_fill(const RlTheme *theme, RlDifferenceKind kind, doub
         RlColor color;
         RlPattern pattern;
     } greys[] = {{0xff101010, RL_PATTERN_NONE},
-                 {0xffb0b0b0, RL_PATTERN_RISING},
-                 {0xff484848, RL_PATTERN_DOTS},
-                 {0xffb0b0b0, RL_PATTERN_LEVEL},
+                 {0xff808080, RL_PATTERN_RISING},
+                 {0xffb8b8b8, RL_PATTERN_DOTS},
+                 {0xffd0d0d0, RL_PATTERN_LEVEL},
                  {0xfff0f0f0, RL_PATTERN_CROSSED}};
     const double strength =
         CLAMP((share - RL_DIFFERENCE_LEAST) / (RL_DIFFERENCE_FULL - RL_DIFFERENCE_LEAST), 0, 1);

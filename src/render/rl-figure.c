@@ -160,8 +160,10 @@ static void share_width(Page *page) {
     }
     const double rest = page->area.width - table_gap * font - least[0] - least[1];
     page->is_side_by_side = page->n_tables == N_TABLES && rest >= 8 * font;
+    const double used = MIN(rest, wanted[0] + wanted[1]);
     for (guint i = 0; i < N_TABLES && page->is_side_by_side; i++)
-        page->tables[i].width = least[i] + rest * wanted[i] / (wanted[0] + wanted[1]);
+        page->tables[i].width =
+            least[i] + used * wanted[i] / (wanted[0] + wanted[1]) + (rest - used) / N_TABLES;
 }
 
 static void plan_table(Page *page, const RlFigureTable *table, const char *if_left_out) {

@@ -41,7 +41,9 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     const RlTrack *tracks = frame->state->tracks->tracks;
     const gboolean is_interleaved = frame->state->tracks->arrangement == RL_INTERLEAVED;
     size_t stride = 1;
-    while ((double)stride * panel->pitch < (stride == 1 ? 1.1 : 1.6) * scene->font_size)
+    while ((double)stride * panel->pitch <
+           (stride == 1 || (layout->is_figure && panel->panel.n_tracks <= 2 * stride) ? 1.1 : 1.6) *
+               scene->font_size)
         stride *= 2;
     const size_t first = rl_layout_get_track(panel, panel->lanes.y),
                  last = rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height);

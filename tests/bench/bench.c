@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 static const BenchGroup *const groups[] = {
-    &bench_group_load,   &bench_group_flood,      &bench_group_frames,
-    &bench_group_stored, &bench_group_attributes,
+    &bench_group_load,   &bench_group_flood,  &bench_group_frames,
+    &bench_group_figure, &bench_group_stored, &bench_group_attributes,
 #if RL_HAVE_GUI
     &bench_group_window, &bench_group_scroll,
 #endif

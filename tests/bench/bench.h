@@ -15,6 +15,7 @@ typedef struct {
 extern const BenchGroup bench_group_load;
 extern const BenchGroup bench_group_flood;
 extern const BenchGroup bench_group_frames;
+extern const BenchGroup bench_group_figure;
 extern const BenchGroup bench_group_window;
 extern const BenchGroup bench_group_scroll;
 extern const BenchGroup bench_group_stored;

@@ -1,6 +1,7 @@
 executable(
   'rankline-bench',
   'bench-attributes.c',
+  'bench-figure.c',
   'bench-flood.c',
   'bench-frames.c',
   'bench-load.c',

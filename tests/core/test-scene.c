@@ -4,6 +4,7 @@
 #include "render/rl-svg.h"
 #include "rl-test-files.h"
 #include "rl-test-run.h"
+#include "rl-test-scene.h"
 #include "view/rl-view.h"
 
 typedef struct {
@@ -39,10 +40,6 @@ static void set_filter(RlView *view, const char *text) {
     rl_view_set_filter(view, filter);
 }
 
-static const RlSceneItem *get_item(const RlScene *scene, guint index) {
-    return &g_array_index(scene->items, RlSceneItem, index);
-}
-
 /* The pixels of an area that have the colour of a state. */
 static double count_pixels(const Picture *picture, RlRect area, guint run, const char *name) {
     const RlViewState *state = picture->frame->state;
@@ -50,7 +47,7 @@ static double count_pixels(const Picture *picture, RlRect area, guint run, const
         rl_palette_get_color(state->palette, run, rl_run_find_category(state->runs[run], name));
     double count = 0;
     for (guint i = 0; i < picture->scene->items->len; i++) {
-        const RlSceneItem *item = get_item(picture->scene, i);
+        const RlSceneItem *item = rl_test_get_item(picture->scene, i);
         if (item->kind != RL_SCENE_RASTER)
             continue;
         const uint8_t *row = cairo_image_surface_get_data(item->raster);
@@ -71,26 +68,6 @@ static RlRect get_area(const Picture *picture, size_t track, int64_t from_ns, in
     const RlBand band = rl_layout_get_band(rl_layout_find_track(layout, track), track);
     const double left = rl_layout_get_x(layout, from_ns);
     return (RlRect){left, band.top, rl_layout_get_x(layout, to_ns) - left, band.bottom - band.top};
-}
-
-static RlRect get_text_box(RlScene *scene, const RlSceneItem *item) {
-    const double length = rl_scene_measure(scene, item->text, item->style);
-    const double height = 0.9 * rl_scene_get_font_size(scene, item->style);
-    const double before = item->style & RL_TEXT_CENTER ? length / 2
-                          : item->style & RL_TEXT_END  ? length
-                                                       : 0;
-    const RlPoint at = item->points[0];
-    return item->style & RL_TEXT_UPRIGHT
-               ? (RlRect){at.x - height / 2, at.y + before - length, height, length}
-               : (RlRect){at.x - before, at.y - height / 2, length, height};
-}
-
-static const RlSceneItem *find_text(const RlScene *scene, const char *prefix) {
-    for (guint i = 0; i < scene->items->len; i++)
-        if (get_item(scene, i)->kind == RL_SCENE_TEXT &&
-            g_str_has_prefix(get_item(scene, i)->text, prefix))
-            return get_item(scene, i);
-    return NULL;
 }
 
 static void test_shares(void) {
@@ -167,42 +144,18 @@ static void test_names_fit(void) {
     rl_test_add_state(builder, 0, "long beyond what its state has any room to show", 8000, 10000);
     g_autoptr(RlView) view = new_view(builder, NULL);
     g_auto(Picture) picture = draw(view, 800, 120, NULL);
-    g_assert_null(find_text(picture.scene, "na"));
+    g_assert_null(rl_test_find_text(picture.scene, "na"));
     for (int32_t is_long = 0; is_long < 2; is_long++) {
-        const RlSceneItem *name = find_text(picture.scene, is_long ? "long" : "wide");
+        const RlSceneItem *name = rl_test_find_text(picture.scene, is_long ? "long" : "wide");
         g_assert_nonnull(name);
-        const RlRect box = get_text_box(picture.scene, name);
+        const RlRect box = rl_test_get_text_box(picture.scene, name);
         const RlRect area = get_area(&picture, 0, is_long ? 8000 : 0, is_long ? 10000 : 7000);
         g_assert_true(rl_rect_contains(area, box.x, box.y));
         g_assert_true(rl_rect_contains(area, box.x + box.width, box.y + box.height));
     }
     rl_view_set_range(view, (RlRange){6950, 7150});
     g_auto(Picture) zoomed = draw(view, 800, 120, NULL);
-    g_assert_nonnull(find_text(zoomed.scene, "narrow"));
-}
-
-static void assert_text_is_clear(RlScene *scene) {
-    guint n_texts = 0;
-    for (guint i = 0; i < scene->items->len; i++) {
-        const RlSceneItem *item = get_item(scene, i);
-        if (item->kind != RL_SCENE_TEXT)
-            continue;
-        n_texts++;
-        const RlRect a = get_text_box(scene, item);
-        if (a.x < -0.5 || a.y < -0.5 || a.x + a.width > scene->width + 0.5 ||
-            a.y + a.height > scene->height + 0.5)
-            g_error("\"%s\" leaves a scene of %gx%g", item->text, scene->width, scene->height);
-        for (guint j = 0; j < i; j++) {
-            if (get_item(scene, j)->kind != RL_SCENE_TEXT)
-                continue;
-            const RlRect b = get_text_box(scene, get_item(scene, j));
-            if (a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
-                b.y < a.y + a.height)
-                g_error("\"%s\" overlaps \"%s\" in a scene of %gx%g", item->text,
-                        get_item(scene, j)->text, scene->width, scene->height);
-        }
-    }
-    g_assert_cmpuint(n_texts, >, 0);
+    g_assert_nonnull(rl_test_find_text(zoomed.scene, "narrow"));
 }
 
 static const struct Size {
@@ -225,9 +178,9 @@ static void test_text(gconstpointer data) {
         rl_view_set_runs(view, a, has_two ? b : NULL);
         for (int32_t zoom = 0; zoom < 8; zoom++) {
             g_autoptr(RlScene) scene = rl_figure_draw(figure, rl_view_get_state(view), NULL);
-            assert_text_is_clear(scene);
+            rl_test_assert_text_is_clear(scene);
             g_auto(Picture) window = draw(view, figure->size.width, figure->size.height, NULL);
-            assert_text_is_clear(window.scene);
+            rl_test_assert_text_is_clear(window.scene);
             rl_view_zoom(view, 17, 0.43);
         }
         g_assert_cmpint(
@@ -249,8 +202,8 @@ static void test_notes_keep_clear(void) {
     rl_view_set_notes(view, notes);
     g_auto(Picture) picture = draw(view, 800, 400, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
-        g_assert_nonnull(find_text(picture.scene, strchr(specs[i], ':') + 1));
-    assert_text_is_clear(picture.scene);
+        g_assert_nonnull(rl_test_find_text(picture.scene, strchr(specs[i], ':') + 1));
+    rl_test_assert_text_is_clear(picture.scene);
 }
 
 static void test_stubs(void) {
@@ -342,8 +295,8 @@ static void test_outlier(void) {
         g_auto(Picture) picture = draw(view, 600, 400, NULL);
         g_assert_cmpuint(picture.frame->layout.panels[0].per_band, >, 1);
         g_assert_cmpuint(picture.frame->outliers->len, ==, has_odd);
-        g_assert_cmpint(find_text(picture.scene, "1234") != NULL, ==, has_odd);
-        assert_text_is_clear(picture.scene);
+        g_assert_cmpint(rl_test_find_text(picture.scene, "1234") != NULL, ==, has_odd);
+        rl_test_assert_text_is_clear(picture.scene);
     }
 }
 

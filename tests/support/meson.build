@@ -5,6 +5,7 @@ support_dep = declare_dependency(
     'rl-test-files.c',
     'rl-test-program.c',
     'rl-test-run.c',
+    'rl-test-scene.c',
     'rl-test-table.c',
     dependencies: core_dep,
   ),
