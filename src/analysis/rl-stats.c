@@ -82,3 +82,11 @@ GArray *rl_stats_compute_by_lane(const RlRun *run, const RlSelection *selection)
     g_array_sort_with_data(rows, compare_rows, (gpointer)run);
     return rows;
 }
+
+const GArray *rl_stats_get_totals(RlRun *run) {
+    RlRun *owner = run->base ? run->base : run;
+    if (g_once_init_enter(&owner->totals))
+        g_once_init_leave(&owner->totals,
+                          rl_stats_compute(owner, &(RlSelection){NULL, owner->span}));
+    return owner->totals;
+}

@@ -33,3 +33,6 @@ void rl_stats_append_lane(GArray *rows, RlCursor *cursor, const RlRun *run, uint
 /* An array of RlStatsRow, most exclusive time first: summed over the lanes, or lane after lane. */
 GArray *rl_stats_compute(const RlRun *run, const RlSelection *selection);
 GArray *rl_stats_compute_by_lane(const RlRun *run, const RlSelection *selection);
+
+/* rl_stats_compute() of the whole run, worked out once and lent. For any thread. */
+const GArray *rl_stats_get_totals(RlRun *run);

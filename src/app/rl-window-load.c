@@ -1,5 +1,6 @@
 /* Loading runs behind the task bar. */
 #include "analysis/rl-attribute-diff.h"
+#include "analysis/rl-stats.h"
 #include "app/rl-window-private.h"
 #include "base/rl-text.h"
 #include "formats/rl-load.h"
@@ -35,6 +36,7 @@ static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
         runs[r] = rl_run_load(load->paths[r], job, error);
         if (!runs[r])
             return FALSE;
+        rl_stats_get_totals(runs[r]); /* The main thread will need them for the colours. */
     }
     g_autoptr(RlAttributeDiff) diff =
         runs[1] ? rl_attribute_diff_new(runs[0]->attributes, runs[1]->attributes, NULL,

@@ -110,6 +110,11 @@ static inline size_t rl_times_before(gconstpointer items, size_t n, size_t item_
 
 #define RL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Of two items that start with a uint32_t. */
+static inline gint rl_compare_uint32(gconstpointer a, gconstpointer b) {
+    return RL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 /* Spreads every bit of a key over the result. */
 static inline uint64_t rl_mix(uint64_t key) {
     key = (key ^ (key >> 31)) * UINT64_C(0x9e3779b97f4a7c15);

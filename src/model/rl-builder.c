@@ -94,6 +94,22 @@ void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color)
     ((RlCategory *)builder->categories.data)[category].color = color;
 }
 
+void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label) {
+    get_draft(builder, lane)->label = rl_builder_add_text(builder, lane, label);
+}
+
+void rl_builder_add_undrawn(RlBuilder *builder, const char *kind, uint64_t count) {
+    GArray *kinds = builder->run->undrawn;
+    guint at = 0;
+    while (at < kinds->len && strcmp(g_array_index(kinds, RlUndrawn, at).kind, kind) < 0)
+        at++;
+    if (at < kinds->len && g_str_equal(g_array_index(kinds, RlUndrawn, at).kind, kind))
+        g_array_index(kinds, RlUndrawn, at).count += count;
+    else if (count > 0)
+        g_array_insert_vals(
+            kinds, at, &(RlUndrawn){g_string_chunk_insert(builder->run->names, kind), count}, 1);
+}
+
 RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category) {
     return ((const RlCategory *)builder->categories.data)[category].family;
 }

@@ -34,6 +34,12 @@ gboolean rl_builder_check(const RlBuilder *builder, GError **error);
 
 void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color);
 
+/* Names a lane as the format does: "python 4711 / stream 7". NULL and "" give no label. */
+void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label);
+
+/* Counts records of a kind that gives no drawable. Call it once for each kind, or a few times. */
+void rl_builder_add_undrawn(RlBuilder *builder, const char *kind, uint64_t count);
+
 RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category);
 RlAttributes *rl_builder_get_attributes(RlBuilder *builder);
 

@@ -238,10 +238,6 @@ static gboolean build_edges(RlLaneDraft *draft, RlLane *lane, GError **error) {
     return ok;
 }
 
-static gint compare_edges(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 /* A checkpoint is due after 16 edges for each number that it would hold, which bounds their size
  * at 3 bytes a state however many categories there are. */
 static void build_checkpoints(RlLane *lane) {
@@ -266,7 +262,7 @@ static void build_checkpoints(RlLane *lane) {
                 *RL_COLUMN_PUSH(&open_edges, uint32_t) = cursor.open_edges[row];
         if (open_edges.data && cursor.n_open > 1)
             qsort((uint32_t *)open_edges.data + first_open, cursor.n_open, sizeof(uint32_t),
-                  compare_edges);
+                  rl_compare_uint32);
     }
     MOVE_COLUMN(points, lane->checkpoints, lane->n_checkpoints);
     MOVE_COLUMN(sums, lane->sums, lane->n_sums);

@@ -26,13 +26,8 @@ size_t rl_lane_checkpoints_within(const RlLane *lane, size_t n_edges) {
     return low;
 }
 
-static gint compare_edges(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-/* Finds a record that starts with its edge. */
 static gconstpointer find_edge(uint32_t edge, gconstpointer records, size_t n, size_t size) {
-    return n > 0 ? bsearch(&edge, records, n, size, compare_edges) : NULL;
+    return n > 0 ? bsearch(&edge, records, n, size, rl_compare_uint32) : NULL;
 }
 
 /* A long state is open in a run of checkpoints, so its end lies just past the last of them. */

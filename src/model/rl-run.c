@@ -10,6 +10,7 @@ RlRun *rl_run_new(void) {
     run->format = "";
     run->attributes = rl_attributes_new();
     run->warnings = g_ptr_array_new_with_free_func(g_free);
+    run->undrawn = g_array_new(FALSE, FALSE, sizeof(RlUndrawn));
     run->names = g_string_chunk_new(4096);
     return run;
 }
@@ -36,6 +37,8 @@ static void clear_run(gpointer data) {
     g_free(run->categories);
     g_free(run->arrow_bins);
     g_ptr_array_unref(run->warnings);
+    g_array_unref(run->undrawn);
+    g_clear_pointer(&run->totals, g_array_unref);
     g_string_chunk_free(run->names);
 }
 

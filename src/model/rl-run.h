@@ -9,6 +9,12 @@
 
 #define RL_NO_LANE UINT32_MAX
 
+/* Records of a kind that gives no drawable, such as counters. */
+typedef struct {
+    const char *kind; /* The format's own word for it. */
+    uint64_t count;
+} RlUndrawn;
+
 typedef struct RlRun {
     char *path;         /* As it was opened; NULL for a run built in memory. */
     const char *format; /* Static. */
@@ -23,11 +29,13 @@ typedef struct RlRun {
     size_t n_arrow_bins;
     RlAttributes *attributes;
     GPtrArray *warnings; /* One line each. */
+    GArray *undrawn;     /* RlUndrawn, by kind. */
 
     size_t n_ranks, n_states, n_events, n_arrows, n_leftovers;
     gboolean has_threads; /* Some lane's thread is not 0. */
 
     GStringChunk *names;
+    GArray *totals;     /* Kept here by rl_stats_get_totals(), and NULL until it is first called. */
     GPtrArray *storage; /* GBytes that hold the columns; NULL if each is its own allocation. */
     struct RlRun *base; /* Unless NULL, the owner of all but the attributes. */
 } RlRun;
@@ -64,3 +72,8 @@ char *rl_run_dup_name(const RlRun *run, const RlRun *other);
 
 /* For people: "rank 5" or "rank 5, thread 1". */
 char *rl_run_dup_lane_name(const RlRun *run, uint32_t lane);
+
+/* The name that the format gives a lane, as it stands in the file; NULL for none. */
+static inline const char *rl_run_get_lane_label(const RlRun *run, uint32_t lane) {
+    return rl_lane_get_text(&run->lanes[lane], run->lanes[lane].label);
+}

@@ -11,7 +11,7 @@ RlColor rl_note_get_color(RlNoteColor color, const RlTheme *theme) {
                                        0xff14703f, 0xff1a5fb4, 0xff813d9c};
     static const RlColor on_dark[] = {0,          0xffff8a80, 0xffffbe6f,
                                       0xff8ff0a4, 0xff99c1f1, 0xffe0a3ea};
-    if (color == RL_NOTE_INK)
+    if (color == RL_NOTE_INK || theme->is_grey)
         return theme->ink;
     return (rl_color_get_luma(theme->ground) > 0.5 ? on_light : on_dark)[color];
 }

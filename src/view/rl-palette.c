@@ -59,15 +59,12 @@ enum { N_USER_COLORS = G_N_ELEMENTS(user_colors) };
 
 /* The names of the program's own states that take most time, the runs taking turns; sorted. */
 static GList *find_leading_names(RlRun *const *runs, guint n_runs) {
-    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     guint n_places = 0;
-    for (guint r = 0; r < n_runs; r++) {
-        g_ptr_array_add(tables, rl_stats_compute(runs[r], &(RlSelection){NULL, runs[r]->span}));
-        n_places = MAX(n_places, ((GArray *)tables->pdata[r])->len);
-    }
+    for (guint r = 0; r < n_runs; r++)
+        n_places = MAX(n_places, rl_stats_get_totals(runs[r])->len);
     for (guint i = 0; i < n_places * n_runs && g_hash_table_size(names) < N_USER_COLORS; i++) {
-        const GArray *rows = tables->pdata[i % n_runs];
+        const GArray *rows = rl_stats_get_totals(runs[i % n_runs]);
         const RlCategory *category =
             i / n_runs < rows->len
                 ? &runs[i % n_runs]

@@ -75,6 +75,8 @@ const RlDataset rl_stored_summary = TABLE("summary", RlStoredSummary, summary);
 const RlDataset rl_stored_names = TABLE("category_names", uint8_t, u8);
 const RlDataset rl_stored_colors = TABLE("category_colors", uint32_t, u32);
 const RlDataset rl_stored_warnings = TABLE("warnings", uint8_t, u8);
+const RlDataset rl_stored_undrawn_kinds = TABLE("undrawn_kinds", uint8_t, u8);
+const RlDataset rl_stored_undrawn_counts = TABLE("undrawn_counts", int64_t, i64);
 
 static hid_t get_field_type(RlFieldType type, gboolean is_for_file) {
     const hid_t stored[] = {H5T_STD_U8LE,  H5T_STD_U16LE, H5T_STD_I32LE,

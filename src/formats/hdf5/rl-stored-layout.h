@@ -1,6 +1,7 @@
 /* Our own format: the model's columns as they lie in memory, each a dataset that holds lane after
  * lane. docs/run-format.md describes it. Stored files must open for good, so any change to these
- * tables or to the structs behind them needs a new version and a migration. */
+ * tables or to the structs behind them needs a new version and a migration. A new table that may be
+ * absent needs neither. */
 #pragma once
 
 #include "formats/hdf5/rl-h5.h"
@@ -46,7 +47,8 @@ extern const RlLaneColumn rl_lane_columns[RL_N_LANE_COLUMNS];
 
 /* The first two are stored from an RlLane and an RlArrowBin, without the pointers. */
 extern const RlDataset rl_stored_lanes, rl_stored_arrow_bins, rl_stored_arrows, rl_stored_summary,
-    rl_stored_names, rl_stored_colors, rl_stored_warnings;
+    rl_stored_names, rl_stored_colors, rl_stored_warnings, rl_stored_undrawn_kinds,
+    rl_stored_undrawn_counts;
 
 /* The type of the struct in memory, or the packed little-endian one in the file. */
 hid_t rl_dataset_create_type(const RlDataset *dataset, gboolean is_for_file);

@@ -197,6 +197,22 @@ static gboolean read_names(Reader *reader, GError **error) {
     return TRUE;
 }
 
+static gboolean read_undrawn(Reader *reader, GError **error) {
+    Items kinds, counts;
+    if (!load(reader, &rl_stored_undrawn_kinds, SIZE_MAX, &kinds, error) ||
+        !load(reader, &rl_stored_undrawn_counts, 1 << 20, &counts, error))
+        return FALSE;
+    for (size_t i = 0; i < counts.length; i++) {
+        const char *kind = take_string(&kinds);
+        if (!kind)
+            return refuse(rl_stored_undrawn_kinds.name, error);
+        const RlUndrawn undrawn = {g_string_chunk_insert(reader->run->names, kind),
+                                   ((const uint64_t *)(gconstpointer)counts.items)[i]};
+        g_array_append_val(reader->run->undrawn, undrawn);
+    }
+    return TRUE;
+}
+
 /* Takes the next `length` items. Owners' lengths are stored and offsets are not, so no two can
  * overlap. */
 static gboolean take(Items *rest, size_t length, const RlDataset *layout, gconstpointer *items,
@@ -255,7 +271,8 @@ static gboolean read_run(Reader *reader, GMappedFile *mapped, GError **error) {
         reader->mapping = g_mapped_file_get_bytes(mapped);
         g_ptr_array_add(run->storage, reader->mapping);
     }
-    if (!read_names(reader, error) || !read_lanes(reader, error) || !read_arrows(reader, error))
+    if (!read_names(reader, error) || !read_undrawn(reader, error) || !read_lanes(reader, error) ||
+        !read_arrows(reader, error))
         return FALSE;
     const char *fault = rl_run_check_extents(run);
     if (!fault && !reader->has_unread_parts)

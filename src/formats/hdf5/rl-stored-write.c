@@ -106,6 +106,17 @@ static gboolean write_columns(Writer *writer, const RlRun *run, GError **error) 
            write_pieces(writer, &rl_stored_arrows, pieces, run->n_arrow_bins, error);
 }
 
+static gboolean write_undrawn(Writer *writer, const GArray *undrawn, GError **error) {
+    g_autoptr(GString) kinds = g_string_new(NULL);
+    g_autofree uint64_t *counts = g_new(uint64_t, undrawn->len);
+    for (guint i = 0; i < undrawn->len; i++) {
+        g_string_append_c(g_string_append(kinds, g_array_index(undrawn, RlUndrawn, i).kind), '\0');
+        counts[i] = g_array_index(undrawn, RlUndrawn, i).count;
+    }
+    return write_whole(writer, &rl_stored_undrawn_kinds, kinds->str, kinds->len, error) &&
+           write_whole(writer, &rl_stored_undrawn_counts, counts, undrawn->len, error);
+}
+
 static gboolean write_tables(Writer *writer, const RlRun *run, GError **error) {
     g_autoptr(GString) names = g_string_new(NULL), warnings = g_string_new(NULL);
     g_autofree uint32_t *colors = g_new(uint32_t, run->n_categories);
@@ -120,6 +131,7 @@ static gboolean write_tables(Writer *writer, const RlRun *run, GError **error) {
            write_whole(writer, &rl_stored_names, names->str, names->len, error) &&
            write_whole(writer, &rl_stored_colors, colors, run->n_categories, error) &&
            write_whole(writer, &rl_stored_warnings, warnings->str, warnings->len, error) &&
+           write_undrawn(writer, run->undrawn, error) &&
            write_whole(writer, &rl_stored_lanes, run->lanes, run->n_lanes, error);
 }
 
