@@ -106,7 +106,9 @@ static void grow_legend(Page *page, double extra) {
 }
 
 static void plan_legend(Page *page) {
-    grow_legend(page, 0);
+    /* A difference map cannot be read with part of its legend. */
+    grow_legend(page,
+                page->state->tracks->arrangement == RL_DIFFERENCE ? get_spare(page, 0, 2) : 0);
     if (get_spare(page, 0, 2) >= 0 || rl_legend_strip_get_height(page->legend) == 0)
         return;
     page->lanes_height += rl_legend_strip_get_height(page->legend);

@@ -7,7 +7,8 @@
 #include <glib/gi18n.h>
 
 /* In font sizes. */
-static const double row_height = 1.4, key_width = 1.35, spacing = 1.1, scale_step = 0.6;
+static const double row_height = 1.4, key_width = 1.35, spacing = 1.1, scale_step = 0.6,
+                    cut_name_width = 11;
 static const double least_share = 0.0005; /* A smaller one gets no pixel. */
 
 enum { N_SCALE_STEPS = 5 };
@@ -33,7 +34,7 @@ typedef struct {
 
 struct RlLegendStrip {
     RlScene *scene;
-    double width;
+    double width, max_name_width;
     GArray *entries;
 };
 
@@ -61,8 +62,13 @@ static double get_key_width(RlScene *scene, Key key) {
 static guint append(RlLegendStrip *legend, Key key, RlColor color, const char *name) {
     const double font = legend->scene->font_size, key_size = get_key_width(legend->scene, key);
     g_autofree char *text = rl_text_dup_short(name, 48);
-    Entry entry = {
-        key, color, rl_scene_dup_fitted(legend->scene, text, 0, legend->width - key_size), 0, 0, 0};
+    Entry entry = {key,
+                   color,
+                   rl_scene_dup_fitted(legend->scene, text, 0,
+                                       MIN(legend->width - key_size, legend->max_name_width)),
+                   0,
+                   0,
+                   0};
     entry.width = key_size + rl_scene_measure(legend->scene, entry.text ? entry.text : "", 0);
     const Entry *last = get_last(legend);
     if (last) {
@@ -122,6 +128,31 @@ static double get_share(const GArray *states, guint index) {
     return MAX(entry->shares[0], entry->shares[1]);
 }
 
+/* FALSE if some are left out. */
+static gboolean append_states(RlLegendStrip *legend, const GArray *states, guint symbols,
+                              guint n_rows) {
+    guint n_seen = 0, n_listed = 0;
+    /* Against the largest, since where states are sparse all shares are tiny. */
+    for (; n_seen < states->len && get_share(states, n_seen) >= least_share * get_share(states, 0);
+         n_seen++) {
+        const RlLegendEntry *entry = &g_array_index(states, RlLegendEntry, n_seen);
+        if (n_listed == n_seen && append(legend, KEY_STATE, entry->color, entry->name) < n_rows)
+            n_listed++;
+    }
+    /* Small states make room for the symbols, and the symbols for the large states. */
+    for (;;) {
+        g_array_set_size(legend->entries, n_listed);
+        if (append_tail(legend, n_seen - n_listed, symbols) <= n_rows ||
+            (n_listed == 0 && symbols == 0))
+            return n_listed == n_seen;
+        if (symbols != 0 &&
+            (n_listed <= 1 || get_share(states, n_listed - 1) > 0.05 * get_share(states, 0)))
+            symbols &= symbols - 1;
+        else
+            n_listed--;
+    }
+}
+
 static void append_differences(RlLegendStrip *legend, const RlViewState *state, guint n_rows) {
     const gboolean has_lone = state->tracks->n_lone_lanes[0] + state->tracks->n_lone_lanes[1] > 0;
     for (RlDifferenceKind kind = 0; kind < RL_N_DIFFERENCE_KINDS; kind++)
@@ -136,7 +167,7 @@ static void append_differences(RlLegendStrip *legend, const RlViewState *state, 
 RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, double width,
                                    double max_height) {
     RlLegendStrip *legend = g_new(RlLegendStrip, 1);
-    *legend = (RlLegendStrip){scene, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
+    *legend = (RlLegendStrip){scene, width, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
     g_array_set_clear_func(legend->entries, clear_entry);
     const guint n_rows =
         (guint)CLAMP((max_height / scene->font_size - 0.2) / row_height + 1e-6, 1, 4);
@@ -150,26 +181,14 @@ RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, dou
         if (g_array_index(states, RlLegendEntry, i).is_lit)
             g_array_index(states, RlLegendEntry, n_lit++) = g_array_index(states, RlLegendEntry, i);
     g_array_set_size(states, n_lit);
-    guint n_seen = 0, n_listed = 0;
-    /* Against the largest, since where states are sparse all shares are tiny. */
-    for (; n_seen < states->len && get_share(states, n_seen) >= least_share * get_share(states, 0);
-         n_seen++) {
-        const RlLegendEntry *entry = &g_array_index(states, RlLegendEntry, n_seen);
-        if (n_listed == n_seen && append(legend, KEY_STATE, entry->color, entry->name) < n_rows)
-            n_listed++;
+    const guint symbols = find_symbols(state);
+    /* Long names are cut before they push others out. */
+    if (!append_states(legend, states, symbols, n_rows)) {
+        g_array_set_size(legend->entries, 0);
+        legend->max_name_width = cut_name_width * scene->font_size;
+        append_states(legend, states, symbols, n_rows);
     }
-    /* Small states make room for the symbols, and the symbols for the large states. */
-    for (guint symbols = find_symbols(state);;) {
-        g_array_set_size(legend->entries, n_listed);
-        if (append_tail(legend, n_seen - n_listed, symbols) <= n_rows ||
-            (n_listed == 0 && symbols == 0))
-            return legend;
-        if (symbols != 0 &&
-            (n_listed <= 1 || get_share(states, n_listed - 1) > 0.05 * get_share(states, 0)))
-            symbols &= symbols - 1;
-        else
-            n_listed--;
-    }
+    return legend;
 }
 
 void rl_legend_strip_free(RlLegendStrip *legend) {

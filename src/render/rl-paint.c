@@ -115,14 +115,20 @@ static void paint_raster(const RlScene *scene, cairo_t *cr, const RlSceneItem *i
     cairo_surface_destroy(image);
 }
 
+/* It stays clear of the raster's rim, where it would show from under the shapes there. */
+static int32_t spread_down(int32_t edge, int32_t spread) {
+    return MAX(edge - spread, MIN(edge, spread));
+}
+
 static void add_traced(cairo_t *cr, const GArray *rects, guint first, cairo_rectangle_int_t box,
                        int32_t spread) {
     for (guint i = first, end = rl_trace_find_end(rects, first); i < end; i++) {
         const RlTracedRect *rect = &g_array_index(rects, RlTracedRect, i);
-        const int32_t left = MAX(rect->x - spread, 0), top = MAX(rect->y - spread, 0);
-        cairo_rectangle(cr, box.x + left, box.y + top,
-                        MIN(rect->x + rect->width + spread, box.width) - left,
-                        MIN(rect->y + rect->height + spread, box.height) - top);
+        const int32_t left = spread_down(rect->x, spread), top = spread_down(rect->y, spread);
+        const int32_t right = box.width - spread_down(box.width - rect->x - rect->width, spread),
+                      bottom =
+                          box.height - spread_down(box.height - rect->y - rect->height, spread);
+        cairo_rectangle(cr, box.x + left, box.y + top, right - left, bottom - top);
     }
 }
 

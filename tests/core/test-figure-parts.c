@@ -204,6 +204,14 @@ static void test_contents(void) {
     g_assert_cmpfloat_with_epsilon((veil.x - strip.x) / strip.width, 1500.0 / 4350, 0.002);
 }
 
+static void test_long_names_in_legend(void) {
+    g_autoptr(RlView) view = new_view(odd_names, 4, 2);
+    g_autoptr(RlScene) scene =
+        draw(view, "3.5x2.6in", RL_SCHEME_LIGHT, RL_PARTS_USUAL | RL_PART_ATTRIBUTES, NULL);
+    g_autofree char *legend = dup_words(scene, "legend");
+    g_assert_true(g_str_has_prefix(legend, "Solver<double"));
+}
+
 static void test_difference_scale(void) {
     g_autoptr(RlView) view = new_view(plain_names, 4, 2);
     rl_view_get_lane_choices(view)->arrangement = RL_DIFFERENCE;
@@ -249,6 +257,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/figure/presets", test_presets);
     g_test_add_func("/figure/contents", test_contents);
+    g_test_add_func("/figure/long-names-in-legend", test_long_names_in_legend);
     g_test_add_func("/figure/difference-scale", test_difference_scale);
     g_test_add_func("/figure/grey-fills", test_grey_fills);
     g_test_add_data_func("/figure/any/4-lanes", GINT_TO_POINTER(4), test_any_figure);
