@@ -1,6 +1,6 @@
 #include "app/rl-application.h"
 
-#include "app/rl-window.h"
+#include "app/rl-window-saved.h"
 #include "base/rl-error.h"
 #include "config.h"
 
@@ -24,8 +24,9 @@ GApplication *rl_application_new(void) {
 
 static void on_activate(GtkApplication *application, const RlRequest *request) {
     RlWindow *window = rl_window_new(application);
-    rl_window_open(window, request);
     gtk_window_present(GTK_WINDOW(window));
+    rl_window_open(window, request);
+    rl_window_offer_recovery(window);
 }
 
 gboolean rl_application_run(const RlRequest *request, GError **error) {

@@ -104,6 +104,14 @@ void rl_search_bar_start(RlSearchBar *self) {
     apply_text(self);
 }
 
+void rl_search_bar_restore(RlSearchBar *self) {
+    const char *search = rl_view_get_look(self->view)->search;
+    g_autofree char *text = g_utf8_make_valid(search ? search : "", -1);
+    gtk_widget_set_visible(self->bar, *text != '\0');
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), text);
+    apply_text(self);
+}
+
 void rl_search_bar_set_view(RlSearchBar *self, RlView *view) {
     static const RlQuery query = {RL_VIEW_LOOK | RL_VIEW_FILTER, compute, show, g_free};
     self->view = g_object_ref(view);

@@ -13,3 +13,6 @@ void rl_search_bar_set_view(RlSearchBar *self, RlView *view);
 
 /* Shows the bar and gives it the keyboard. The text of the last search is offered again. */
 void rl_search_bar_start(RlSearchBar *self);
+
+/* Shows the search that the view was given from elsewhere, or closes if it has none. */
+void rl_search_bar_restore(RlSearchBar *self);

@@ -1,4 +1,4 @@
-/* Opening runs: from the command line, a chooser or a drop. */
+/* Opening runs and views: from the command line, a chooser or a drop. */
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 #include "base/rl-paths.h"
@@ -12,27 +12,66 @@ static void free_request(gpointer data) {
     g_free(request);
 }
 
-/* The request may be NULL. */
-static void show_runs(RlWindow *self, const RlLoaded *loaded, gpointer request) {
-    rl_view_set_runs(self->view, loaded->runs[0], loaded->runs[1]);
+static RlRequest *dup_request(const RlRequest *request) {
+    const RlRequest copy = {{NULL},
+                            request->filter ? rl_filter_ref(request->filter) : NULL,
+                            request->range,
+                            request->notes ? g_array_ref(request->notes) : NULL};
+    return g_memdup2(&copy, sizeof copy);
+}
+
+/* Loaded runs that wait for an answer about unsaved notes. */
+typedef struct {
+    RlLoaded loaded;
+    guint n_kept;
+    RlRequest *request; /* May be NULL. */
+} Arrival;
+
+static void free_arrival(gpointer data) {
+    Arrival *arrival = data;
+    for (guint r = 0; r < RL_MAX_RUNS; r++)
+        g_clear_pointer(&arrival->loaded.runs[r], rl_run_unref);
+    g_clear_pointer(&arrival->request, free_request);
+    g_free(arrival);
+}
+
+static void show_arrival(RlWindow *self, gpointer data) {
+    const Arrival *arrival = data;
+    rl_window_set_runs(self, arrival->loaded.runs[0], arrival->loaded.runs[1], arrival->n_kept);
     rl_window_remember_runs(self);
-    if (loaded->attributes_differ)
+    if (arrival->loaded.attributes_differ)
         gtk_stack_set_visible_child_name(self->side_stack, "attributes");
     g_autoptr(GError) refusal = NULL;
-    if (request && !rl_request_apply(request, self->view, &refusal))
+    if (arrival->request && !rl_request_apply(arrival->request, self->view, &refusal))
         rl_window_show_toast(self, refusal->message);
+    /* Notes from a command line can be had again from it. */
+    if (arrival->request && arrival->request->notes)
+        rl_window_set_file(self, NULL, arrival->request->notes);
     gtk_widget_grab_focus(GTK_WIDGET(self->timeline));
+}
+
+/* The question comes after the load, so that it covers notes written meanwhile, and so that a file
+ * that cannot be opened costs nothing. The request may be NULL. */
+static void show_runs(RlWindow *self, const RlLoaded *loaded, gpointer request) {
+    const Arrival arrival = {*loaded, loaded->runs[0] == rl_view_get_state(self->view)->runs[0],
+                             request ? dup_request(request) : NULL};
+    for (guint r = 0; r < RL_MAX_RUNS && loaded->runs[r]; r++)
+        rl_run_ref(loaded->runs[r]);
+    rl_window_confirm_loss(self, arrival.n_kept, show_arrival, g_memdup2(&arrival, sizeof arrival),
+                           free_arrival);
+}
+
+static gboolean is_one_view(const char *const *paths) {
+    return !paths[1] && rl_saved_view_recognize(paths[0]);
 }
 
 void rl_window_open(RlWindow *self, const RlRequest *request) {
     if (!request->paths[0])
         return;
-    const RlRequest kept = {{NULL},
-                            request->filter ? rl_filter_ref(request->filter) : NULL,
-                            request->range,
-                            request->notes ? g_array_ref(request->notes) : NULL};
-    rl_window_load(self, NULL, request->paths, show_runs, g_memdup2(&kept, sizeof kept),
-                   free_request);
+    if (is_one_view(request->paths))
+        rl_window_open_view(self, request);
+    else
+        rl_window_load(self, NULL, request->paths, show_runs, dup_request(request), free_request);
 }
 
 static void open_paths(RlWindow *self, const char *const *paths) {
@@ -40,6 +79,8 @@ static void open_paths(RlWindow *self, const char *const *paths) {
         rl_window_show_error(self, _("Too Many Files"),
                              _("Choose one run, or two to compare. For the per-rank files of one "
                                "run, choose any one of them."));
+    else if (is_one_view(paths))
+        rl_window_open_view(self, &(RlRequest){.paths = {paths[0]}, .range = RL_RANGE_ALL});
     else
         rl_window_load(self, NULL, paths, show_runs, NULL, NULL);
 }
@@ -100,7 +141,7 @@ GtkFileChooser *rl_window_choose(RlWindow *self, const char *title, GtkFileChoos
 static void on_open(RlWindow *self, int action) {
     GtkFileChooser *chooser = rl_window_choose(self,
                                                action == GTK_FILE_CHOOSER_ACTION_OPEN
-                                                   ? _("Open One or Two Runs")
+                                                   ? _("Open One or Two Runs, or a View")
                                                    : _("Open a Folder of Per-Rank Files"),
                                                action, open_paths);
     gtk_file_chooser_set_select_multiple(chooser, action == GTK_FILE_CHOOSER_ACTION_OPEN);
@@ -115,16 +156,23 @@ static void on_open_sample(RlWindow *self, int unused G_GNUC_UNUSED) {
     open_paths(self, (const char *const *)paths);
 }
 
-static void on_keep_runs(RlWindow *self, int n_runs) {
-    rl_view_set_runs(self->view, n_runs > 0 ? rl_view_get_state(self->view)->runs[0] : NULL, NULL);
+static void keep_runs(RlWindow *self, gpointer count) {
+    const guint n_runs = GPOINTER_TO_UINT(count);
+    rl_window_set_runs(self, n_runs > 0 ? rl_view_get_state(self->view)->runs[0] : NULL, NULL,
+                       n_runs);
 }
 
-/* One file dropped on one open run is compared with it. */
+static void on_keep_runs(RlWindow *self, int n_runs) {
+    rl_window_confirm_loss(self, (guint)n_runs, keep_runs, GINT_TO_POINTER(n_runs), NULL);
+}
+
+/* One run dropped on one open run is compared with it. */
 static gboolean on_drop(RlWindow *self, const GValue *value) {
     g_auto(GStrv) paths = dup_paths(self, g_value_get_boxed(value));
+    const gboolean compares = paths && !paths[1] && rl_view_get_state(self->view)->n_runs == 1 &&
+                              !rl_saved_view_recognize(paths[0]);
     if (paths)
-        (!paths[1] && rl_view_get_state(self->view)->n_runs == 1 ? compare_with : open_paths)(
-            self, (const char *const *)paths);
+        (compares ? compare_with : open_paths)(self, (const char *const *)paths);
     return paths != NULL;
 }
 

@@ -44,6 +44,15 @@ static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
     return TRUE;
 }
 
+/* Clock skew is common and has its button; missing data must not go unnoticed. */
+void rl_window_report_cut(RlWindow *self, const RlRun *run) {
+    if (!run || !run->is_cut || run->warnings->len == 0)
+        return;
+    g_autofree char *name = rl_run_dup_name(run, NULL);
+    g_autofree char *text = g_strdup_printf("%s: %s", name, (const char *)run->warnings->pdata[0]);
+    rl_window_show_toast(self, text);
+}
+
 static void on_done(gpointer data, const GError *error) {
     const Load *load = data;
     if (error) {
@@ -51,16 +60,9 @@ static void on_done(gpointer data, const GError *error) {
         return;
     }
     load->on_loaded(load->window, &load->loaded, load->data);
-    /* Clock skew is common and has its button; missing data must not go unnoticed. */
-    for (guint r = 0; r < RL_MAX_RUNS; r++) {
-        const RlRun *run = load->loaded.runs[r];
-        if (!load->paths[r] || !run->is_cut || run->warnings->len == 0)
-            continue;
-        g_autofree char *name = rl_run_dup_name(run, NULL);
-        g_autofree char *text =
-            g_strdup_printf("%s: %s", name, (const char *)run->warnings->pdata[0]);
-        rl_window_show_toast(load->window, text);
-    }
+    for (guint r = 0; r < RL_MAX_RUNS; r++)
+        if (load->paths[r])
+            rl_window_report_cut(load->window, load->loaded.runs[r]);
 }
 
 void rl_window_load(RlWindow *self, RlRun *kept_a, const char *const *paths, RlLoadedFunc on_loaded,

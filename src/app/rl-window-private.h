@@ -14,11 +14,13 @@
 #include "app/rl-search-bar.h"
 #include "app/rl-stats-pane.h"
 #include "app/rl-task-bar.h"
+#include "app/rl-window-saved.h"
 #include "app/rl-window.h"
 
 struct _RlWindow {
     AdwApplicationWindow parent;
     RlView *view;
+    RlWindowFile file;
     GSettings *settings;
     GFileMonitor *monitors[RL_MAX_RUNS];
     GtkFileChooserNative *chooser;
@@ -70,8 +72,17 @@ typedef void (*RlLoadedFunc)(RlWindow *self, const RlLoaded *loaded, gpointer da
 void rl_window_load(RlWindow *self, RlRun *kept_a, const char *const *paths, RlLoadedFunc on_loaded,
                     gpointer data, GDestroyNotify free_data);
 
-/* Puts the open runs at the top of the recent ones. */
+/* Says so if a run, which may be NULL, breaks off. */
+void rl_window_report_cut(RlWindow *self, const RlRun *run);
+
+/* Puts the open view, or else its runs, at the top of the recent ones. */
 void rl_window_remember_runs(RlWindow *self);
+
+/* A short name for one file or two; the second may be NULL. */
+char *rl_window_dup_paths_title(const char *path_a, const char *path_b);
+
+/* NULL if the view was never saved. */
+const char *rl_window_get_view_path(RlWindow *self);
 
 /* Each adds one group of the window's actions. */
 void rl_window_add_compare_actions(RlWindow *self);

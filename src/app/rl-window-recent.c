@@ -1,4 +1,4 @@
-/* Runs that were open before. */
+/* Runs and views that were open before. */
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 #include "base/rl-text.h"
@@ -7,9 +7,8 @@
 
 enum { MAX_RECENT = 8, MAX_ON_WELCOME = 4 };
 
-static char *dup_entry_title(GVariant *entry) {
-    g_autofree const char **paths = g_variant_get_bytestring_array(entry, NULL);
-    const RlRun runs[] = {{.path = (char *)paths[0]}, {.path = paths[0] ? (char *)paths[1] : NULL}};
+char *rl_window_dup_paths_title(const char *path_a, const char *path_b) {
+    const RlRun runs[] = {{.path = (char *)path_a}, {.path = (char *)path_b}};
     g_autofree char *a = rl_run_dup_name(&runs[0], runs[1].path ? &runs[1] : NULL);
     g_autofree char *b = runs[1].path ? rl_run_dup_name(&runs[1], &runs[0]) : NULL;
     g_autofree char *title = b ? g_strdup_printf(_("%s and %s"), a, b) : g_strdup(a);
@@ -23,7 +22,8 @@ static void show_recent(RlWindow *self) {
         gtk_box_remove(self->recent_box, gtk_widget_get_first_child(GTK_WIDGET(self->recent_box)));
     for (gsize i = 0; i < g_variant_n_children(entries); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(entries, i);
-        g_autofree char *title = dup_entry_title(entry);
+        g_autofree const char **paths = g_variant_get_bytestring_array(entry, NULL);
+        g_autofree char *title = rl_window_dup_paths_title(paths[0], paths[0] ? paths[1] : NULL);
         g_autoptr(GMenuItem) item = rl_menu_item_new_plain(title);
         g_menu_item_set_action_and_target_value(item, "win.open-recent", entry);
         g_menu_append_item(self->recent_menu, item);
@@ -39,11 +39,14 @@ static void show_recent(RlWindow *self) {
 
 void rl_window_remember_runs(RlWindow *self) {
     const RlViewState *state = rl_view_get_state(self->view);
-    g_autofree char *a = g_canonicalize_filename(state->runs[0]->path, NULL);
-    g_autofree char *b =
-        state->n_runs > 1 ? g_canonicalize_filename(state->runs[1]->path, NULL) : NULL;
-    g_autoptr(GVariant) newest = g_variant_ref_sink(
-        g_variant_new_bytestring_array((const char *const[]){a, b}, state->n_runs));
+    const char *view_path = rl_window_get_view_path(self);
+    g_autofree char *a =
+        g_canonicalize_filename(view_path ? view_path : state->runs[0]->path, NULL);
+    g_autofree char *b = !view_path && state->n_runs > 1
+                             ? g_canonicalize_filename(state->runs[1]->path, NULL)
+                             : NULL;
+    g_autoptr(GVariant) newest =
+        g_variant_ref_sink(g_variant_new_bytestring_array((const char *const[]){a, b}, b ? 2 : 1));
     g_autoptr(GVariant) before = g_settings_get_value(self->settings, "recent");
     GVariantBuilder after = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aaay"));
     g_variant_builder_add_value(&after, newest);

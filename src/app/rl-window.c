@@ -48,10 +48,6 @@ static void update_warnings(RlWindow *self, const RlViewState *state) {
 }
 
 static void update_runs(RlWindow *self, const RlViewState *state) {
-    g_autofree char *names = state->n_runs > 0 ? rl_view_state_dup_title(state) : NULL;
-    g_autofree char *title = names ? g_strdup_printf("%s – Rankline", names) : g_strdup("Rankline");
-    gtk_window_set_title(GTK_WINDOW(self), title);
-    adw_window_title_set_title(self->title, names ? names : title);
     rl_attributes_pane_set_attributes(self->attributes_pane,
                                       state->runs[0] ? state->runs[0]->attributes : NULL,
                                       state->runs[1] ? state->runs[1]->attributes : NULL);
@@ -101,6 +97,7 @@ static void rl_window_dispose(GObject *object) {
     }
     for (guint r = 0; r < RL_MAX_RUNS; r++)
         g_clear_object(&self->monitors[r]);
+    rl_window_file_clear(&self->file);
     g_clear_object(&self->settings);
     g_clear_object(&self->chooser);
     g_clear_object(&self->view);
@@ -203,6 +200,7 @@ static void rl_window_init(RlWindow *self) {
     rl_window_add_pane_actions(self);
     rl_window_add_recent_actions(self);
     rl_window_add_reload_actions(self);
+    rl_window_add_saved_actions(self);
     rl_window_add_export_actions(self);
     rl_window_add_store_actions(self);
     rl_window_add_view_actions(self);

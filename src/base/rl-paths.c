@@ -2,7 +2,8 @@
 
 #include "config.h"
 
-#include <glib.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 static char *dup_folder(const char *built, const char *installed) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
@@ -24,4 +25,34 @@ char **rl_paths_dup_samples(void) {
     paths[0] = g_build_filename(folder, "heat-good.h5", NULL);
     paths[1] = g_build_filename(folder, "heat-slow.h5", NULL);
     return paths;
+}
+
+gboolean rl_paths_are_same_file(const char *a, const char *b) {
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+static GStrv split_absolute(const char *path) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    return g_strsplit(g_path_skip_root(absolute), "/", -1);
+}
+
+char *rl_paths_dup_relative(const char *folder, const char *path) {
+    g_auto(GStrv) from = split_absolute(folder), to = split_absolute(path);
+    size_t n_shared = 0;
+    while (from[n_shared] && g_strcmp0(from[n_shared], to[n_shared]) == 0)
+        n_shared++;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = n_shared; from[i]; i++)
+        g_strv_builder_add(builder, "..");
+    g_strv_builder_addv(builder, (const char **)to + n_shared);
+    g_auto(GStrv) steps = g_strv_builder_end(builder);
+    return steps[0] ? g_strjoinv("/", steps) : g_strdup(".");
+}
+
+char *rl_paths_dup_real_folder(const char *path) {
+    g_autofree char *target = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(target ? target : path);
+    g_autofree char *real = realpath(folder, NULL);
+    return g_canonicalize_filename(real ? real : folder, NULL);
 }

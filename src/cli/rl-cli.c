@@ -4,7 +4,7 @@
 #include "base/rl-text.h"
 #include "cli/rl-progress.h"
 #include "formats/rl-load.h"
-#include "view/rl-note.h"
+#include "view/rl-saved-view.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -112,7 +112,7 @@ GArray *rl_cli_parse_notes(GStrv specs, GError **error) {
     for (; specs && *specs; specs++)
         if (!rl_notes_parse(notes, *specs, error))
             return NULL;
-    return g_steal_pointer(&notes);
+    return rl_saved_view_check_notes(notes, error) ? g_steal_pointer(&notes) : NULL;
 }
 
 RlRun *rl_cli_load(const char *path, const RlSelection *selection, GError **error) {

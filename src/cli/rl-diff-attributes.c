@@ -2,8 +2,8 @@
 
 #include "analysis/rl-attribute-spelling.h"
 #include "base/rl-error.h"
+#include "base/rl-json.h"
 #include "base/rl-text.h"
-#include "cli/rl-json.h"
 #include "formats/hdf5/rl-h5-attributes.h"
 #include "formats/hdf5/rl-h5-guard.h"
 

@@ -4,12 +4,17 @@
 #include "base/rl-paths.h"
 #include "config.h"
 #include "formats/rl-load.h"
+#include "view/rl-saved-view.h"
 
 #include <glib/gi18n.h>
 
 static const RlCommand command = {
-    NULL, "[RUN [RUN]]", N_("Show one run of a parallel program on a timeline, or compare two"),
-    0,    RL_MAX_RUNS,   RL_CLI_SELECTION,
+    NULL,
+    "[RUN [RUN] | VIEW]",
+    N_("Show one run of a parallel program on a timeline, or compare two"),
+    0,
+    RL_MAX_RUNS,
+    RL_CLI_SELECTION,
     NULL};
 
 static char *dup_command_list(const RlCommand *const *commands) {
@@ -18,6 +23,14 @@ static char *dup_command_list(const RlCommand *const *commands) {
         g_string_append_printf(list, "\n  rankline %-8s  %s", (*commands)->name,
                                _((*commands)->summary));
     return g_string_free(g_string_append_c(list, '\n'), FALSE);
+}
+
+/* A mistake is told on the terminal. A view's missing run is not one: the window asks for it. */
+static gboolean check_path(const char *path, gboolean is_alone, GError **error) {
+    if (!is_alone || !rl_saved_view_recognize(path))
+        return rl_run_probe(path, error);
+    g_autoptr(RlSavedView) saved = rl_saved_view_read(path, error);
+    return saved != NULL;
 }
 
 RlExit rl_open_run(GStrv argv, const RlCommand *const *commands, RlWindowFunc show_window,
@@ -44,7 +57,7 @@ RlExit rl_open_run(GStrv argv, const RlCommand *const *commands, RlWindowFunc sh
     g_auto(GStrv) samples = wants_sample && args.n_operands == 0 ? rl_paths_dup_samples() : NULL;
     GStrv paths = samples ? samples : args.operands;
     for (size_t i = 0; paths && paths[i]; i++) {
-        if (!rl_run_probe(paths[i], error))
+        if (!check_path(paths[i], !paths[1], error))
             return RL_EXIT_ERROR;
         request.paths[i] = paths[i];
     }

@@ -1,8 +1,8 @@
 /* Rows of results, written to standard output as aligned text, TSV or a JSON array of objects. */
 #pragma once
 
+#include "base/rl-json.h"
 #include "cli/rl-cli.h"
-#include "cli/rl-json.h"
 
 typedef struct {
     const char *key;   /* For programs. Text whose columns have none gets no header. */

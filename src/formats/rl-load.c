@@ -2,6 +2,8 @@
 
 #include "base/rl-error.h"
 #include "formats/rl-format.h"
+#include "formats/rl-output.h"
+#include "formats/rl-view-marker.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -31,8 +33,13 @@ static const char *explain_unknown(const RlSource *source) {
 }
 
 static const RlFormat *identify_file(const RlSource *source, GError **error) {
-    const RlFormat *format = recognize(source);
-    if (!format)
+    const gboolean is_marked = rl_view_marker_find(source);
+    const RlFormat *format = is_marked ? NULL : recognize(source);
+    if (!format && (is_marked || rl_output_has_suffix(source->path, RL_VIEW_SUFFIX)))
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_VIEW,
+                            _("is a saved view, not a run; open it by itself, or draw it with "
+                              "“rankline export VIEW -o FILE”"));
+    else if (!format)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT, explain_unknown(source));
     return format;
 }

@@ -1,6 +1,7 @@
 #include "formats/rl-output.h"
 
 #include "base/rl-error.h"
+#include "base/rl-paths.h"
 #include "formats/rl-load.h"
 
 #include <fcntl.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct RlOutput {
@@ -26,15 +26,10 @@ gboolean rl_output_has_suffix(const char *path, const char *suffix) {
     return dot && g_ascii_strcasecmp(dot, suffix) == 0;
 }
 
-static gboolean is_same_file(const char *a, const char *b) {
-    struct stat x, y;
-    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
-}
-
 gboolean rl_output_check_input(const char *path, const char *input, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!input ||
-        !(is_same_file(path, input) || (is_same_file(folder, input) && rl_run_probe(path, NULL))))
+    if (!input || !(rl_paths_are_same_file(path, input) ||
+                    (rl_paths_are_same_file(folder, input) && rl_run_probe(path, NULL))))
         return TRUE;
     g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT,
                         _("is one of the inputs; choose another name"));

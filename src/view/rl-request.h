@@ -4,7 +4,7 @@
 #include "view/rl-view.h"
 
 typedef struct {
-    const char *paths[RL_MAX_RUNS]; /* NULL where there is none. All of it is borrowed. */
+    const char *paths[RL_MAX_RUNS]; /* Runs, or one saved view; then NULL. All of it is borrowed. */
     RlFilter *filter;
     RlRange range; /* An end of RL_RANGE_ALL stands for the runs' own. */
     GArray *notes;

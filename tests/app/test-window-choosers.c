@@ -31,7 +31,7 @@ static void test_attach_and_save(Driver *driver) {
     gtk_widget_activate_action(GTK_WIDGET(driver->window), "win.attach", NULL);
     driver_choose(driver, metadata);
     DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "Attached"));
-    driver_send("key ctrl+s");
+    driver_send("key ctrl+alt+s");
     driver_choose(driver, saved);
     DRIVER_AWAIT(g_file_test(saved, G_FILE_TEST_EXISTS));
     driver_open(driver, saved, NULL);

@@ -3,11 +3,19 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct yajl_gen_t RlJson;
 
 /* Writes to standard output. */
 RlJson *rl_json_new(void);
+
+/* Appends to a string, which must outlive it. */
+RlJson *rl_json_new_for_string(GString *out);
+
+/* The caller checks the stream for errors. */
+RlJson *rl_json_new_for_stream(FILE *stream);
+
 void rl_json_free(RlJson *json);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlJson, rl_json_free)
 
@@ -20,3 +28,7 @@ void rl_json_close_array(RlJson *json);
 void rl_json_add_text(RlJson *json, const char *key, const char *text);
 void rl_json_add_int(RlJson *json, const char *key, int64_t value);
 void rl_json_add_seconds(RlJson *json, const char *key, int64_t time_ns);
+void rl_json_add_boolean(RlJson *json, const char *key, gboolean value);
+
+/* With no more digits than it takes to read back the same. The value must be finite. */
+void rl_json_add_double(RlJson *json, const char *key, double value);
