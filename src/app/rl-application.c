@@ -25,8 +25,7 @@ GApplication *rl_application_new(void) {
 static void on_activate(GtkApplication *application, const RlRequest *request) {
     RlWindow *window = rl_window_new(application);
     gtk_window_present(GTK_WINDOW(window));
-    rl_window_open(window, request);
-    rl_window_offer_recovery(window);
+    rl_window_start(window, request);
 }
 
 gboolean rl_application_run(const RlRequest *request, GError **error) {

@@ -9,7 +9,8 @@
 typedef struct {
     RlWindow *window;
     RlSavedView *saved;
-    RlRecovery *recovery; /* Unless NULL, where the view came from. */
+    RlRecovery *recovery;     /* Unless NULL, where the view came from. */
+    const RlRequest *instead; /* What to open if the recovery is turned down. */
     gboolean has_moved_runs;
     RlRun *runs[RL_MAX_RUNS];
     RlAlignment *alignment;
@@ -149,20 +150,27 @@ void rl_window_open_view(RlWindow *self, const RlRequest *request) {
 
 static void on_recovery_answered(GObject *dialog, const char *response, RlWindow *self) {
     g_autoptr(Opening) opening = g_object_steal_data(dialog, "opening");
-    if (opening && g_str_equal(response, "recover")) {
+    if (!opening)
+        return;
+    if (g_str_equal(response, "recover")) {
         find_runs(g_steal_pointer(&opening));
-    } else if (opening && g_str_equal(response, "discard")) {
+    } else if (g_str_equal(response, "discard")) {
         g_clear_pointer(&opening->recovery, rl_recovery_remove);
-        rl_window_offer_recovery(self);
+        rl_window_start(self, opening->instead);
+    } else {
+        rl_window_open(self, opening->instead);
     }
 }
 
-void rl_window_offer_recovery(RlWindow *self) {
+void rl_window_start(RlWindow *self, const RlRequest *request) {
     g_autoptr(Opening) opening = g_new0(Opening, 1);
     opening->window = self;
     opening->recovery = rl_recovery_claim(&opening->saved);
-    if (!opening->recovery)
+    opening->instead = request;
+    if (!opening->recovery) {
+        rl_window_open(self, request);
         return;
+    }
     const RlSavedView *saved = opening->saved;
     g_autofree char *name =
         rl_window_dup_paths_title(saved->draft_of ? saved->draft_of : saved->run_paths[0],

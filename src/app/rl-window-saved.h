@@ -31,5 +31,6 @@ void rl_window_confirm_loss(RlWindow *self, guint n_kept, RlProceedFunc proceed,
 /* Opens the view at the request's first path, changed as the request says. */
 void rl_window_open_view(RlWindow *self, const RlRequest *request);
 
-/* Asks about notes that a crash left behind, if there are any. */
-void rl_window_offer_recovery(RlWindow *self);
+/* Asks about notes that a crash left behind, if there are any. Unless they are recovered, opens the
+ * request, which must outlive the window. */
+void rl_window_start(RlWindow *self, const RlRequest *request);

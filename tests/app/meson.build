@@ -11,6 +11,7 @@ foreach name : [
   'table-panes',
   'window',
   'window-choosers',
+  'window-saved',
   'window-walk',
   'window-workbench',
 ]

@@ -11,6 +11,7 @@ foreach name : [
   'index',
   'matcher',
   'navigation',
+  'saved-view',
   'scene',
   'spread',
   'stored',
