@@ -14,6 +14,7 @@ foreach name : [
   'window-choosers',
   'window-names',
   'window-notes',
+  'window-saved',
   'window-walk',
   'window-workbench',
 ]

@@ -15,6 +15,7 @@ foreach name : [
   'navigation',
   'notes',
   'palette',
+  'saved-view',
   'scene',
   'spread',
   'stored',
