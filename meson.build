@@ -45,6 +45,7 @@ gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
 yajl_dep = dependency('yajl', include_type: 'system')
+otf2_dep = dependency('otf2', version: '>= 3.0', include_type: 'system')
 adw_dep = dependency(
   'libadwaita-1',
   version: '>= 1.2',

@@ -40,6 +40,7 @@ core_sources = files(
   'cli/rl-signals.c',
   'cli/rl-stats-command.c',
   'cli/rl-table.c',
+  'formats/chrome/rl-chrome.c',
   'formats/clog/rl-clog-blocks.c',
   'formats/clog/rl-clog-cargo.c',
   'formats/clog/rl-clog-events.c',
@@ -68,6 +69,7 @@ core_sources = files(
   'formats/hdf5/rl-table-names.c',
   'formats/hdf5/rl-table-rows.c',
   'formats/hdf5/rl-table-sorter.c',
+  'formats/otf2/rl-otf2.c',
   'formats/rl-load.c',
   'formats/rl-matcher.c',
   'formats/rl-metadata.c',
@@ -136,7 +138,7 @@ hdf5_dep = declare_dependency(
   dependencies: dependency('hdf5-serial', 'hdf5', method: 'pkg-config', version: '>= 1.10.7', include_type: 'system'),
   compile_args: '-DH5_USE_110_API',
 )
-core_deps = [m_dep, gio_dep, hdf5_dep, pango_dep, yajl_dep, zlib_dep]
+core_deps = [m_dep, gio_dep, hdf5_dep, otf2_dep, pango_dep, yajl_dep, zlib_dep]
 includes = include_directories('.', '..')
 core_dep = declare_dependency(
   link_with: static_library(

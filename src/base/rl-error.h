@@ -10,6 +10,7 @@ typedef enum {
     RL_ERROR_DAMAGED, /* A file of a known format with nothing left to show. */
     RL_ERROR_LIMIT,   /* Input past a limit stated in docs/limits.md. */
     RL_ERROR_OUTPUT,  /* A result that cannot be made or written. */
+    RL_ERROR_NO_RUN,  /* A folder whose files of one format do not form a run. */
     RL_ERROR_VIEW,    /* A saved view where a run was expected. */
 } RlError;
 

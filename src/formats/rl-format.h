@@ -10,10 +10,13 @@ typedef struct {
     gboolean (*recognize)(const RlSource *source);
     /* Errors give the cause; the caller adds the path. */
     RlRun *(*read_file)(const RlSource *source, RlJob *job, GError **error);
-    /* Reads the recognised files of one folder as one run. NULL if the format has no such form. */
+    /* Reads the recognised files of one folder as one run. NULL if the format has no such form.
+     * After RL_ERROR_NO_RUN, the folder's files of other formats are tried. */
     RlRun *(*read_files)(const GPtrArray *paths, RlJob *job, GError **error);
 } RlFormat;
 
+extern const RlFormat rl_format_chrome;
 extern const RlFormat rl_format_clog1;
 extern const RlFormat rl_format_clog2;
 extern const RlFormat rl_format_hdf5;
+extern const RlFormat rl_format_otf2;

@@ -8,8 +8,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-/* CLOG 1 has no signature, so it is tried last. */
-static const RlFormat *const formats[] = {&rl_format_clog2, &rl_format_hdf5, &rl_format_clog1};
+/* CLOG 1 has no signature, so it is tried last. In a folder of several formats, the first wins. */
+static const RlFormat *const formats[] = {&rl_format_clog2, &rl_format_otf2, &rl_format_hdf5,
+                                          &rl_format_chrome, &rl_format_clog1};
 
 static const RlFormat *recognize(const RlSource *source) {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
@@ -44,46 +45,57 @@ static const RlFormat *identify_file(const RlSource *source, GError **error) {
     return format;
 }
 
-/* Gives the folder's traces in `paths`. */
-static const RlFormat *identify_folder(const char *folder, GPtrArray *paths, GError **error) {
+static GPtrArray *dup_files_of_format(const GPtrArray *entries, const GPtrArray *entry_formats,
+                                      const RlFormat *format) {
+    GPtrArray *paths = g_ptr_array_new();
+    for (guint i = 0; i < entries->len; i++)
+        if (entry_formats->pdata[i] == format)
+            g_ptr_array_add(paths, entries->pdata[i]);
+    return paths;
+}
+
+static gboolean load_folder(const char *folder, RlRun **run, RlJob *job, GError **error) {
     g_autoptr(GPtrArray) entries = rl_source_list_folder(folder, error);
     if (!entries)
-        return NULL;
-    const RlFormat *chosen = NULL;
-    gboolean has_whole_traces = FALSE;
+        return FALSE;
+    g_autoptr(GPtrArray) entry_formats = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
         g_autoptr(RlSource) source = rl_source_open(entries->pdata[i], NULL);
-        const RlFormat *format = source ? recognize(source) : NULL;
-        has_whole_traces |= format && !format->read_files;
-        if (format && format->read_files && (!chosen || chosen == format)) {
-            chosen = format;
-            g_ptr_array_add(paths, g_strdup(source->path));
-        }
+        g_ptr_array_add(entry_formats, source ? (gpointer)recognize(source) : NULL);
     }
-    if (!chosen)
-        g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_FORMAT,
-            has_whole_traces
-                ? _("the folder holds whole traces, not per-rank files; open one of them")
-                : _("the folder holds no trace"));
-    return chosen;
+    g_autoptr(GError) first_error = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_autoptr(GPtrArray) paths = dup_files_of_format(entries, entry_formats, formats[i]);
+        g_autoptr(GError) cause = NULL;
+        if (paths->len == 0)
+            continue;
+        if (!formats[i]->read_files)
+            g_set_error_literal(
+                &cause, RL_ERROR, RL_ERROR_NO_RUN,
+                _("the folder holds whole traces, not per-rank files; open one of them"));
+        else if (!run || (*run = formats[i]->read_files(paths, job, &cause)))
+            return TRUE;
+        if (!g_error_matches(cause, RL_ERROR, RL_ERROR_NO_RUN)) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return FALSE;
+        }
+        if (!first_error)
+            first_error = g_steal_pointer(&cause);
+    }
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT,
+                        first_error ? first_error->message : _("the folder holds no trace"));
+    return FALSE;
+}
+
+static gboolean load_file(const char *path, RlRun **run, RlJob *job, GError **error) {
+    g_autoptr(RlSource) source = rl_source_open(path, error);
+    const RlFormat *format = source ? identify_file(source, error) : NULL;
+    return format && (!run || (*run = format->read_file(source, job, error)));
 }
 
 /* With a NULL run, stops once the format is known. */
 static gboolean load(const char *path, RlRun **run, RlJob *job, GError **error) {
-    const RlFormat *format = NULL;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-        format = identify_folder(path, paths, error);
-        if (format && run)
-            *run = format->read_files(paths, job, error);
-    } else {
-        g_autoptr(RlSource) source = rl_source_open(path, error);
-        format = source ? identify_file(source, error) : NULL;
-        if (format && run)
-            *run = format->read_file(source, job, error);
-    }
-    if (format && (!run || *run))
+    if ((g_file_test(path, G_FILE_TEST_IS_DIR) ? load_folder : load_file)(path, run, job, error))
         return TRUE;
     rl_error_prefix_path(error, path);
     return FALSE;
@@ -91,7 +103,7 @@ static gboolean load(const char *path, RlRun **run, RlJob *job, GError **error) 
 
 RlRun *rl_run_load(const char *path, RlJob *job, GError **error) {
     RlRun *run = NULL;
-    if (load(path, &run, job, error))
+    if (load(path, &run, job, error) && run)
         run->path = g_strdup(path);
     return run;
 }

@@ -106,6 +106,11 @@ gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GEr
     return path && measure("load", path, bench_trace_count_drawables(trace), cost, error);
 }
 
+gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,
+                            GError **error) {
+    return measure("load", path, n_drawables, cost, error);
+}
+
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     if (!self)

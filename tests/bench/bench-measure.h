@@ -17,6 +17,10 @@ BenchCost bench_find_percentile(BenchCost *costs, size_t n, size_t percent);
 gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
 gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
 
+/* The same for a file or a folder in any format. */
+gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,
+                            GError **error);
+
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
 

@@ -4,53 +4,53 @@
 #include "bench-measure.h"
 #include "config.h"
 
+#include <ftw.h>
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 static const BenchGroup *const groups[] = {
-    &bench_group_load,   &bench_group_flood,  &bench_group_frames,
+    &bench_group_load,   &bench_group_flood,  &bench_group_otf2,
+    &bench_group_chrome, &bench_group_nsight, &bench_group_frames,
     &bench_group_figure, &bench_group_stored, &bench_group_attributes,
 #if RL_HAVE_GUI
     &bench_group_window, &bench_group_scroll,
 #endif
-
 };
-
-enum { MAX_TRACES = 32 };
 
 struct Bench {
     const BenchGroup *group;
     char *folder;
-    char *paths[MAX_TRACES]; /* Those in use come first. */
 };
 
 /* Global for the signal handler: an interrupted run would otherwise leave a gigabyte behind. */
 static Bench the_bench;
 
-static void remove_traces(void) {
-    for (size_t i = 0; i < MAX_TRACES && the_bench.paths[i]; i++)
-        unlink(the_bench.paths[i]);
-    rmdir(the_bench.folder);
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
+    return remove(path);
 }
+
+static void remove_traces(void) { nftw(the_bench.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
 
 static void on_signal(int number) {
     remove_traces();
     _exit(128 + number);
 }
 
+const char *bench_get_path(Bench *bench, const char *name) {
+    g_autofree char *path = g_build_filename(bench->folder, name, NULL);
+    return g_intern_string(path);
+}
+
 const char *bench_get_trace(Bench *bench, BenchTrace trace, GError **error) {
     g_autofree char *name = bench_trace_dup_name(trace);
-    g_autofree char *path = g_build_filename(bench->folder, name, NULL);
-    size_t i = 0;
-    for (; bench->paths[i]; i++)
-        if (g_str_equal(bench->paths[i], path))
-            return bench->paths[i];
-    g_assert(i + 1 < MAX_TRACES);
-    bench->paths[i] = g_steal_pointer(&path);
-    return bench_trace_write(trace, bench->paths[i], error) ? bench->paths[i] : NULL;
+    const char *path = bench_get_path(bench, name);
+    return g_file_test(path, G_FILE_TEST_EXISTS) || bench_trace_write(trace, path, error) ? path
+                                                                                          : NULL;
 }
 
 static void print_figure(double value, int n_decimals) {

@@ -14,12 +14,18 @@ typedef struct {
 
 extern const BenchGroup bench_group_load;
 extern const BenchGroup bench_group_flood;
+extern const BenchGroup bench_group_otf2;
+extern const BenchGroup bench_group_chrome;
+extern const BenchGroup bench_group_nsight;
 extern const BenchGroup bench_group_frames;
 extern const BenchGroup bench_group_figure;
 extern const BenchGroup bench_group_window;
 extern const BenchGroup bench_group_scroll;
 extern const BenchGroup bench_group_stored;
 extern const BenchGroup bench_group_attributes;
+
+/* A place for a file or a folder, which is removed when the benchmark ends. */
+const char *bench_get_path(Bench *bench, const char *name);
 
 /* The path of a trace, which is written on first use and lasts as long as the benchmark. */
 const char *bench_get_trace(Bench *bench, BenchTrace trace, GError **error);

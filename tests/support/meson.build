@@ -2,6 +2,7 @@ support_dep = declare_dependency(
   link_with: static_library(
     'rankline-test-support',
     'rl-test-clog.c',
+    'rl-test-dump.c',
     'rl-test-files.c',
     'rl-test-program.c',
     'rl-test-run.c',

@@ -50,7 +50,7 @@ static RlRun *read_files(const GPtrArray *paths, RlJob *job, GError **error) {
     }
     if (parts->len == 0) {
         g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_FORMAT,
+            error, RL_ERROR, RL_ERROR_NO_RUN,
             _("the folder holds whole traces, not per-rank files; open one of them"));
         return NULL;
     }

@@ -1,0 +1,5 @@
+#include "formats/rl-format.h"
+
+static gboolean recognize(const RlSource *source G_GNUC_UNUSED) { return FALSE; }
+
+const RlFormat rl_format_otf2 = {recognize, NULL, NULL};
