@@ -16,12 +16,13 @@ typedef struct {
     uint32_t index; /* Among the run's warnings or the lane's leftovers. */
     uint8_t run;
     uint8_t is_skew;
+    uint8_t is_undrawn; /* Then `index` is among the run's undrawn kinds. */
 } Problem;
 
 typedef struct {
     RlViewState *state;
-    GArray *problems; /* The warnings come first. */
-    guint n_warnings;
+    GArray *problems; /* The warnings come first, then the undrawn kinds. */
+    guint n_warnings, n_undrawn;
     RlArrow worst[RL_MAX_RUNS];
 } Answer;
 
@@ -65,6 +66,11 @@ static char *dup_text(gconstpointer data, guint row, guint column) {
     const Problem *problem = get_problem(answer, row);
     const RlRun *run = answer->state->runs[problem->run];
     const RlItem item = get_item(answer, problem);
+    if (column == COLUMN_PROBLEM && problem->is_undrawn) {
+        g_autofree char *text =
+            rl_undrawn_dup_text(&g_array_index(run->undrawn, RlUndrawn, problem->index));
+        return g_strdup_printf(_("Not drawn – %s"), text);
+    }
     if (column == COLUMN_PROBLEM)
         return problem->lane == RL_NO_LANE
                    ? rl_text_dup_short(run->warnings->pdata[problem->index], 1000)
@@ -93,7 +99,7 @@ static gint compare(gconstpointer answer, guint a, guint b, guint column) {
 /* A triangle sets the warnings apart from the leftovers. */
 static double draw(gconstpointer answer, guint row, guint column, cairo_t *cr,
                    GdkRGBA ink G_GNUC_UNUSED, const cairo_rectangle_t *cell) {
-    if (column != COLUMN_PROBLEM || get_problem(answer, row)->lane != RL_NO_LANE)
+    if (column != COLUMN_PROBLEM || row >= ((const Answer *)answer)->n_warnings)
         return 0;
     cairo_save(cr);
     cairo_set_source_rgb(cr, 0.9, 0.65, 0.04);
@@ -124,14 +130,20 @@ static gpointer compute(const RlViewState *state) {
                 ? run->warnings->len - 1
                 : G_MAXUINT;
         for (guint i = 0; i < run->warnings->len; i++)
-            g_array_append_vals(answer->problems, &(Problem){RL_NO_LANE, i, (uint8_t)r, i == skew},
-                                1);
+            g_array_append_vals(answer->problems,
+                                &(Problem){RL_NO_LANE, i, (uint8_t)r, i == skew, FALSE}, 1);
     }
     answer->n_warnings = answer->problems->len;
     for (guint r = 0; r < state->n_runs; r++)
+        for (guint i = 0; i < state->runs[r]->undrawn->len; i++)
+            g_array_append_vals(answer->problems,
+                                &(Problem){RL_NO_LANE, i, (uint8_t)r, FALSE, TRUE}, 1);
+    answer->n_undrawn = answer->problems->len - answer->n_warnings;
+    for (guint r = 0; r < state->n_runs; r++)
         for (uint32_t lane = 0; lane < state->runs[r]->n_lanes; lane++)
             for (uint32_t i = 0; i < state->runs[r]->lanes[lane].n_leftovers; i++)
-                g_array_append_vals(answer->problems, &(Problem){lane, i, (uint8_t)r, FALSE}, 1);
+                g_array_append_vals(answer->problems, &(Problem){lane, i, (uint8_t)r, FALSE, FALSE},
+                                    1);
     return g_bytes_new_with_free_func(answer, sizeof *answer, free_answer, answer);
 }
 
@@ -141,18 +153,18 @@ static void show(GtkWidget *pane, gpointer result, const RlViewState *state) {
     if (!rl_pane_has_same_runs(self->view, state))
         return;
     const Answer *answer = g_bytes_get_data(data, NULL);
-    const guint n_rows = answer->problems->len, n_warnings = answer->n_warnings;
-    g_autofree char *count = rl_text_dup_count(n_rows - n_warnings);
+    const guint n_rows = answer->problems->len, n_warnings = answer->n_warnings,
+                n_fixed = n_warnings + answer->n_undrawn;
+    g_autofree char *count = rl_text_dup_count(n_rows - n_fixed);
     g_autofree char *warnings =
         g_strdup_printf(ngettext("%u warning", "%u warnings", n_warnings), n_warnings);
-    g_autofree char *leftovers =
-        g_strdup_printf(ngettext("%s record without a partner", "%s records without a partner",
-                                 n_rows - n_warnings),
-                        count);
+    g_autofree char *leftovers = g_strdup_printf(
+        ngettext("%s record without a partner", "%s records without a partner", n_rows - n_fixed),
+        count);
     g_autofree char *summary =
         g_strjoin(" · ", warnings, leftovers, _("Double-click or press Enter to go there"), NULL);
     gtk_label_set_text(self->summary, summary);
-    rl_sheet_set_rows(self->sheet, &(RlSheetRows){data, n_rows, n_warnings, state->n_runs == 1});
+    rl_sheet_set_rows(self->sheet, &(RlSheetRows){data, n_rows, n_fixed, state->n_runs == 1});
     gtk_stack_set_visible_child_name(self->stack, n_rows > 0 ? "rows" : "empty");
 }
 

@@ -23,8 +23,15 @@ char *rl_window_dup_completed_path(const char *path, const char *suffix) {
                                                                                       : path);
 }
 
+/* The title names the view's file. */
+static void on_title_changed(RlWindow *self, GParamSpec *pspec G_GNUC_UNUSED, GObject *dialog) {
+    g_object_set(dialog, "view-path", rl_window_get_view_path(self), NULL);
+}
+
 static void on_export(RlWindow *self, int unused G_GNUC_UNUSED) {
-    gtk_window_present(GTK_WINDOW(rl_export_dialog_new(self, NULL)));
+    RlExportDialog *dialog = rl_export_dialog_new(self, rl_window_get_view_path(self));
+    g_signal_connect_object(self, "notify::title", G_CALLBACK(on_title_changed), dialog, 0);
+    gtk_window_present(GTK_WINDOW(dialog));
 }
 
 void rl_window_add_export_actions(RlWindow *self) {

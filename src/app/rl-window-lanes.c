@@ -1,4 +1,4 @@
-/* Expanding, pinning, folding and sorting lanes. */
+/* The Lanes menu: expanding, pinning, folding and sorting lanes, and hiding their arrows. */
 #include "analysis/rl-stats.h"
 #include "app/rl-actions.h"
 #include "app/rl-query.h"
@@ -79,6 +79,10 @@ static void on_fold(GSimpleAction *action G_GNUC_UNUSED, GVariant *folds, gpoint
     rl_view_apply_lane_choices(self->view);
 }
 
+static void on_hide_messages(GSimpleAction *action G_GNUC_UNUSED, GVariant *hides, gpointer self) {
+    rl_view_set_hides_arrows(RL_WINDOW(self)->view, g_variant_get_boolean(hides));
+}
+
 static void sort_by(RlWindow *self, const char *name) {
     RlLaneChoices *choices = rl_view_get_lane_choices(self->view);
     g_free(choices->sort_by);
@@ -126,9 +130,11 @@ static void show_sort_menu(GtkWidget *button, gpointer answer, const RlViewState
 }
 
 static void on_view_changed(RlWindow *self, guint changes) {
-    if (!(changes & RL_VIEW_TRACKS))
+    if (!(changes & (RL_VIEW_TRACKS | RL_VIEW_ARROWS)))
         return;
     const RlViewState *state = rl_view_get_state(self->view);
+    g_simple_action_set_state(rl_actions_get(self, "hide-messages"),
+                              g_variant_new_boolean(state->hides_arrows));
     const RlLaneChoices *choices = rl_view_get_lane_choices(self->view);
     g_simple_action_set_state(rl_actions_get(self, "fold-threads"),
                               g_variant_new_boolean(choices->folds_threads));
@@ -153,6 +159,7 @@ void rl_window_add_lane_actions(RlWindow *self) {
     };
     static const GActionEntry entries[] = {
         {.name = "fold-threads", .state = "false", .change_state = on_fold},
+        {.name = "hide-messages", .state = "false", .change_state = on_hide_messages},
         {.name = "sort-lanes", .parameter_type = "ay", .state = "b''", .change_state = on_sort},
     };
     static const RlQuery query = {RL_VIEW_RUNS, compute_largest, show_sort_menu,

@@ -59,6 +59,7 @@ static const Shortcut shortcuts[] = {
     {"win.expand", "e", N_("Expand or collapse the call stack")},
     {"win.pin", "p", N_("Pin or unpin")},
     {"win.fold-threads", "t", N_("Fold threads into their rank")},
+    {"win.hide-messages", "h", N_("Hide or show the messages")},
     {"win.sort-by-selected", "o", N_("Sort by time in the selected state, or by rank")},
     {"win.taller-lanes", "<Control>Up", N_("Taller")},
     {"win.shorter-lanes", "<Control>Down", N_("Shorter")},

@@ -11,6 +11,7 @@
 typedef struct {
     char *output, *view_output, *preset, *size, *dpi, *title, *theme, *parts, *layout, *align;
     GStrv notes;
+    gboolean hides_arrows;
 } Options;
 
 static void clear_options(Options *o) {
@@ -43,6 +44,8 @@ static gboolean parse(GStrv argv, Options *o, RlCliArgs *args, GError **error) {
          N_("For two runs: stacked, interleaved or difference"), N_("NAME")},
         {"align", 0, 0, G_OPTION_ARG_FILENAME, &o->align,
          N_("For two runs: start, iteration, or iteration:STATE"), N_("HOW")},
+        {"no-messages", 0, 0, G_OPTION_ARG_NONE, &o->hides_arrows, N_("Leave out the arrows"),
+         NULL},
         RL_CLI_NOTE_OPTION(&o->notes),
         {"save-view", 0, 0, G_OPTION_ARG_FILENAME, &o->view_output,
          N_("Write a view that draws this figure again"), N_("FILE")},
@@ -141,6 +144,7 @@ static gboolean take_alignment(RlSavedView *saved, const char *text, GError **er
 static gboolean take_options(RlSavedView *saved, const Options *o, const RlSelection *selection,
                              GError **error) {
     RlFigureOptions *figure = &saved->figure;
+    saved->hides_arrows |= o->hides_arrows;
     if (o->title) {
         replace_text(&figure->title, o->title);
         figure->parts |= RL_PART_TITLE;

@@ -3,6 +3,13 @@
 
 #include <glib/gi18n.h>
 
+static uint64_t count_undrawn(const RlRun *run) {
+    uint64_t total = 0;
+    for (guint i = 0; i < run->undrawn->len; i++)
+        total += g_array_index(run->undrawn, RlUndrawn, i).count;
+    return total;
+}
+
 static void write_json(const RlRun *run) {
     g_autoptr(RlJson) json = rl_json_new();
     rl_json_open_object(json, NULL);
@@ -19,22 +26,29 @@ static void write_json(const RlRun *run) {
     for (guint i = 0; i < run->warnings->len; i++)
         rl_json_add_text(json, NULL, run->warnings->pdata[i]);
     rl_json_close_array(json);
+    rl_json_open_object(json, "not_drawn");
+    for (guint i = 0; i < run->undrawn->len; i++) {
+        const RlUndrawn *undrawn = &g_array_index(run->undrawn, RlUndrawn, i);
+        g_autofree char *kind = rl_text_dup_display(undrawn->kind);
+        rl_json_add_int(json, kind, (int64_t)undrawn->count);
+    }
+    rl_json_close_object(json);
     rl_json_close_object(json);
 }
 
 static void write_tsv(const RlRun *run) {
     static const RlTableColumn columns[] = {
-        {.key = "format"},    {.key = "ranks"},   {.key = "lanes"},  {.key = "start"},
-        {.key = "end"},       {.key = "states"},  {.key = "events"}, {.key = "arrows"},
-        {.key = "unmatched"}, {.key = "warnings"}};
+        {.key = "format"},    {.key = "ranks"},    {.key = "lanes"},    {.key = "start"},
+        {.key = "end"},       {.key = "states"},   {.key = "events"},   {.key = "arrows"},
+        {.key = "unmatched"}, {.key = "warnings"}, {.key = "not_drawn"}};
     RlTable *table = rl_table_new(RL_OUTPUT_TSV, columns, G_N_ELEMENTS(columns), NULL, NULL);
     rl_table_add_text(table, run->format);
     rl_table_add_int(table, (int64_t)run->n_ranks);
     rl_table_add_int(table, (int64_t)run->n_lanes);
     rl_table_add_time(table, run->span.from_ns);
     rl_table_add_time(table, run->span.to_ns);
-    const size_t counts[] = {run->n_states, run->n_events, run->n_arrows, run->n_leftovers,
-                             run->warnings->len};
+    const size_t counts[] = {run->n_states,    run->n_events,      run->n_arrows,
+                             run->n_leftovers, run->warnings->len, count_undrawn(run)};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         rl_table_add_int(table, (int64_t)counts[i]);
     rl_table_finish(table);
@@ -64,6 +78,11 @@ static void write_text(const RlRun *run) {
         rl_table_add_text(table, lines[i].title);
         rl_table_add_text(table, lines[i].value);
         g_free(lines[i].value);
+    }
+    for (guint i = 0; i < run->undrawn->len; i++) {
+        g_autofree char *text = rl_undrawn_dup_text(&g_array_index(run->undrawn, RlUndrawn, i));
+        rl_table_add_text(table, i == 0 ? _("Not drawn") : "");
+        rl_table_add_text(table, text);
     }
     rl_table_finish(table);
 }

@@ -108,6 +108,16 @@ char *rl_run_dup_name(const RlRun *run, const RlRun *other) {
 
 char *rl_run_dup_lane_name(const RlRun *run, uint32_t lane) {
     const RlLane *at = &run->lanes[lane];
-    return run->has_threads ? g_strdup_printf(_("rank %d, thread %d"), at->rank, at->thread)
-                            : g_strdup_printf(_("rank %d"), at->rank);
+    g_autofree char *number = run->has_threads
+                                  ? g_strdup_printf(_("rank %d, thread %d"), at->rank, at->thread)
+                                  : g_strdup_printf(_("rank %d"), at->rank);
+    const char *label = rl_run_get_lane_label(run, lane);
+    g_autofree char *shown = label ? rl_text_dup_short(label, 120) : NULL;
+    return shown ? g_strdup_printf("%s (%s)", number, shown) : g_steal_pointer(&number);
+}
+
+char *rl_undrawn_dup_text(const RlUndrawn *undrawn) {
+    g_autofree char *kind = rl_text_dup_short(undrawn->kind, 120);
+    g_autofree char *count = rl_text_dup_count(undrawn->count);
+    return g_strdup_printf("%s: %s", kind, count);
 }

@@ -15,6 +15,9 @@ typedef struct {
     uint64_t count;
 } RlUndrawn;
 
+/* For people: "Metric: 1,200". */
+char *rl_undrawn_dup_text(const RlUndrawn *undrawn);
+
 typedef struct RlRun {
     char *path;         /* As it was opened; NULL for a run built in memory. */
     const char *format; /* Static. */
@@ -70,7 +73,7 @@ static inline int64_t rl_run_get_duration(const RlRun *run) {
 /* For people: the file's name, with as many folders as it takes to differ from another run's. */
 char *rl_run_dup_name(const RlRun *run, const RlRun *other);
 
-/* For people: "rank 5" or "rank 5, thread 1". */
+/* For people: "rank 5" or "rank 5, thread 1", with the lane's label if it has one. */
 char *rl_run_dup_lane_name(const RlRun *run, uint32_t lane);
 
 /* The name that the format gives a lane, as it stands in the file; NULL for none. */

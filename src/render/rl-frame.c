@@ -1,5 +1,6 @@
 #include "render/rl-frame.h"
 
+#include "base/rl-text.h"
 #include "render/rl-difference.h"
 #include "render/rl-heading.h"
 #include "render/rl-note-layer.h"
@@ -7,6 +8,18 @@
 #include "render/rl-states.h"
 
 #include <glib/gi18n.h>
+
+static void add_lane_name(RlScene *scene, const RlLayout *layout, const RlTrack *track, double y,
+                          RlColor color) {
+    const char *name = rl_run_get_lane_label(layout->state->runs[track->run], track->lane);
+    if (!name || track->n_lanes > 1 || layout->names_width == 0)
+        return;
+    g_autofree char *shown = rl_text_dup_short(name, 400);
+    g_autofree char *fitted = rl_scene_dup_abridged(scene, shown, RL_TEXT_SMALL,
+                                                    layout->names_width - 0.4 * scene->font_size);
+    if (fitted)
+        rl_scene_add_text(scene, (RlPoint){layout->names_left, y}, fitted, RL_TEXT_SMALL, color);
+}
 
 /* FALSE if the label would leave the panel or touch one of those at the given heights. */
 static gboolean add_lane_label(RlScene *scene, const RlLayout *layout, const RlPanelLayout *panel,
@@ -21,6 +34,7 @@ static gboolean add_lane_label(RlScene *scene, const RlLayout *layout, const RlP
     g_array_append_val(taken, y);
     g_autofree char *label = rl_layout_dup_track_label(layout->state, track);
     rl_scene_add_text(scene, (RlPoint){layout->left - 8, y}, label, RL_TEXT_END | style, color);
+    add_lane_name(scene, layout, &layout->state->tracks->tracks[track], y, color);
     return TRUE;
 }
 
@@ -125,7 +139,8 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
             rl_states_draw(theme, layout, panel, r, &raster, wide, frame->outliers);
-        for (guint r = panel->panel.run; r < end && !panel->panel.is_pinned; r++)
+        const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
+        for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
                                 frame->arrows);
         rl_marks_draw(theme, layout, panel, &raster);

@@ -15,9 +15,9 @@ static char *dup_tally(const RlArrowTally *tally) {
                            n_drawn, n_all);
 }
 
-/* The name gives way to the length. Returns where it ends. */
+/* Returns where it ends. */
 static double add_run(RlScene *scene, const RlTheme *theme, const RlViewState *state, guint run,
-                      RlPoint at, double right) {
+                      RlPoint at, double right, gboolean has_length) {
     const double font = scene->font_size, badge = rl_scene_snap(scene, 1.3 * font);
     if (state->n_runs > 1) {
         rl_scene_add_rect(scene,
@@ -31,21 +31,22 @@ static double add_run(RlScene *scene, const RlTheme *theme, const RlViewState *s
     }
     g_autofree char *length = rl_time_dup_duration(rl_run_get_duration(state->runs[run]));
     g_autofree char *name = rl_view_state_dup_run_name(state, run);
-    const double length_width = rl_scene_measure(scene, length, 0);
+    const double length_width = has_length ? rl_scene_measure(scene, length, 0) : 0;
     g_autofree char *fitted =
-        rl_scene_dup_fitted(scene, name, RL_TEXT_BOLD, right - at.x - length_width - font);
+        rl_scene_dup_abridged(scene, name, RL_TEXT_BOLD, right - at.x - length_width - font);
     if (fitted) {
         rl_scene_add_text(scene, at, fitted, RL_TEXT_BOLD, theme->ink);
         at.x += rl_scene_measure(scene, fitted, RL_TEXT_BOLD) + 0.7 * font;
     }
-    if (at.x + length_width <= right)
-        rl_scene_add_text(scene, at, length, 0, theme->faint_ink);
+    if (!has_length)
+        return MIN(at.x, right);
+    rl_scene_add_text(scene, at, length, 0, theme->faint_ink);
     return MIN(at.x + length_width + font, right);
 }
 
 /* Most important first. */
 static GPtrArray *list_remarks(const RlViewState *state, const RlPanel *panel,
-                               const RlArrowTally *tallies) {
+                               const RlArrowTally *tallies, gboolean is_figure) {
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
     const guint last = panel->run + panel->n_runs - 1;
     g_ptr_array_add(remarks, last == 1 ? rl_alignment_dup_description(state->alignment) : NULL);
@@ -56,7 +57,9 @@ static GPtrArray *list_remarks(const RlViewState *state, const RlPanel *panel,
                                                               "%zu lanes only in %s", n_lone),
                                                      n_lone, r == 0 ? "A" : "B"));
     }
-    if (!rl_arrow_limits_are_none(&state->arrow_limits))
+    if (state->hides_arrows)
+        g_ptr_array_add(remarks, is_figure ? NULL : g_strdup(_("messages hidden")));
+    else if (!rl_arrow_limits_are_none(&state->arrow_limits))
         g_ptr_array_add(remarks, g_strdup(_("messages limited by tag or size")));
     RlArrowTally tally = tallies[panel->run];
     if (panel->n_runs > 1)
@@ -64,7 +67,7 @@ static GPtrArray *list_remarks(const RlViewState *state, const RlPanel *panel,
             MAX(tally.rarity, tallies[1].rarity), tally.n_drawn + tallies[1].n_drawn,
             tally.n_in_view > 0 && tallies[1].n_in_view > 0 ? tally.n_in_view + tallies[1].n_in_view
                                                             : 0};
-    g_ptr_array_add(remarks, dup_tally(&tally));
+    g_ptr_array_add(remarks, state->hides_arrows ? NULL : dup_tally(&tally));
     return remarks;
 }
 
@@ -72,11 +75,14 @@ void rl_heading_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layou
                      const RlPanelLayout *panel, const RlArrowTally *tallies) {
     const RlRect rect = panel->heading;
     RlPoint at = {rect.x, rect.y + rect.height - 0.85 * scene->font_size};
+    /* Where there is little room, the names get it. */
+    const gboolean has_lengths = rect.width / panel->panel.n_runs >= 17 * scene->font_size;
     rl_scene_begin_group(scene, "heading", NULL);
     for (guint i = 0; i < panel->panel.n_runs; i++)
         at.x = add_run(scene, theme, layout->state, panel->panel.run + i, at,
-                       rect.x + rect.width * (i + 1) / panel->panel.n_runs);
-    g_autoptr(GPtrArray) remarks = list_remarks(layout->state, &panel->panel, tallies);
+                       rect.x + rect.width * (i + 1) / panel->panel.n_runs, has_lengths);
+    g_autoptr(GPtrArray) remarks =
+        list_remarks(layout->state, &panel->panel, tallies, layout->is_figure);
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < remarks->len; i++) {
         const size_t length = text->len;

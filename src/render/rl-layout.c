@@ -1,10 +1,11 @@
 #include "render/rl-layout.h"
 
+#include "base/rl-text.h"
 #include "render/rl-note-labels.h"
 
 #include <math.h>
 
-enum { MIN_BAND_PX = 4, MARGIN_MARK_PX = 12 };
+enum { MIN_BAND_PX = 4, MARGIN_MARK_PX = 12, MAX_NAME_CHARS = 64 };
 
 char *rl_layout_dup_track_label(const RlViewState *state, size_t track) {
     const RlTrack *at = &state->tracks->tracks[track];
@@ -34,6 +35,25 @@ static double measure_gutter(RlScene *scene, const RlViewState *state) {
                 ? rl_scene_measure(scene, " A", RL_TEXT_BOLD)
                 : 0) +
            MARGIN_MARK_PX;
+}
+
+/* The room for the names that the trace gives its lanes. The longest in bytes sets it. */
+static double measure_names(RlScene *scene, const RlViewState *state, double area_width) {
+    const char *longest = "";
+    size_t length = 0;
+    for (guint r = 0; r < state->n_runs; r++)
+        for (uint32_t i = 0; i < state->runs[r]->n_lanes; i++) {
+            const char *label = rl_run_get_lane_label(state->runs[r], i);
+            if (label && strnlen(label, MAX_NAME_CHARS) > length) {
+                longest = label;
+                length = strnlen(label, MAX_NAME_CHARS);
+            }
+        }
+    const double font = scene->font_size, room = MIN(14 * font, area_width / 5);
+    if (length == 0 || room < 5 * font)
+        return 0;
+    g_autofree char *shown = rl_text_dup_short(longest, MAX_NAME_CHARS);
+    return MIN(rl_scene_measure(scene, shown, RL_TEXT_SMALL) + font, room);
 }
 
 /* The share of the height that a scrolling panel gets: equal pitch, unless that would squash one.
@@ -113,8 +133,10 @@ RlLayout rl_layout_compute(RlScene *scene, const RlViewState *state, RlRect area
                        .scale = scene->scale,
                        .area = area,
                        .n_panels = state->tracks->n_panels};
-    layout.left =
-        rl_scene_snap(scene, area.x + measure_gutter(scene, state) + (is_figure ? 1.1 * font : 12));
+    layout.names_left = area.x + (is_figure ? 1.4 * font : 8);
+    layout.names_width = measure_names(scene, state, area.width);
+    layout.left = rl_scene_snap(scene, area.x + layout.names_width + measure_gutter(scene, state) +
+                                           (is_figure ? 1.1 * font : 12));
     layout.width =
         MAX(rl_scene_snap(scene, area.x + area.width) - layout.left, rl_scene_snap(scene, 16));
     size_t n_pinned = 1;

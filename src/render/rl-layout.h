@@ -22,7 +22,8 @@ typedef struct {
     gboolean is_figure; /* Rulers lie below their lanes, and the axes have titles. */
     double scale;
     RlRect area;
-    double left, width; /* Of the time axis. The lane labels lie to its left. */
+    double left, width;             /* Of the time axis. The lane labels lie to its left. */
+    double names_left, names_width; /* Left of the labels; no width unless lanes have names. */
     RlPanelLayout panels[RL_MAX_PANELS];
     guint n_panels;
 } RlLayout;

@@ -87,7 +87,8 @@ static guint find_symbols(const RlViewState *state) {
         const RlRun *run = state->runs[r];
         const RlRange range = rl_view_state_to_run(state, r, state->range);
         for (size_t i = 0; i < run->n_arrow_bins && state->tracks->n_shown_lanes[r] > 0; i++)
-            if (!(symbols & 1U << KEY_ARROW) && rl_arrow_bin_count(&run->arrow_bins[i], range) > 0)
+            if (!(symbols & 1U << KEY_ARROW) && !state->hides_arrows &&
+                rl_arrow_bin_count(&run->arrow_bins[i], range) > 0)
                 symbols |= 1U << KEY_ARROW;
         for (size_t i = 0; i < run->n_lanes; i++) {
             const RlLane *lane = &run->lanes[i];

@@ -156,8 +156,10 @@ static void read_look(RlLook *look, const RlJsonNode *node) {
         read_named_choice(look, RL_JSON_AT(categories, i));
 }
 
-static void read_arrow_limits(RlArrowLimits *limits, const RlJsonNode *node) {
-    RL_JSON_EXPECT_KEYS(node, "min_tag", "max_tag", "min_bytes", "max_bytes");
+static void read_arrows(RlSavedView *saved, const RlJsonNode *node) {
+    RlArrowLimits *limits = &saved->arrow_limits;
+    saved->hides_arrows = rl_json_read_boolean(RL_JSON_KEY(node, "hidden"));
+    RL_JSON_EXPECT_KEYS(node, "hidden", "min_tag", "max_tag", "min_bytes", "max_bytes");
     *limits = (RlArrowLimits){
         read_int32(RL_JSON_KEY(node, "min_tag"), INT32_MIN),
         read_int32(RL_JSON_KEY(node, "max_tag"), INT32_MAX),
@@ -181,9 +183,10 @@ static void read_note(GArray *notes, const RlJsonNode *node) {
     } else if (note.kind == RL_NOTE_LINE) {
         RL_JSON_EXPECT_KEYS(node, "kind", "run", "text", "color", "label", "time");
     } else {
-        RL_JSON_EXPECT_KEYS(node, "kind", "run", "text", "color", "label", "time", "rank",
-                            "thread");
+        RL_JSON_EXPECT_KEYS(node, "kind", "run", "text", "color", "label", "time", "rank", "thread",
+                            "row");
         read_lane(node, &note.rank, &note.thread);
+        note.row = (int32_t)rl_json_read_int(RL_JSON_KEY(node, "row"), 0, INT16_MAX, 0);
     }
     note.run = rl_json_read_word(RL_JSON_KEY(node, "run"), rl_saved_run_names);
     note.range.from_ns =
@@ -237,7 +240,7 @@ static void read_root(RlSavedView *saved, const RlJsonNode *root) {
     read_look(&saved->look, RL_JSON_KEY(root, "colors"));
     g_autofree char *search = dup_bytes(RL_JSON_KEY(root, "search"));
     rl_look_set_search(&saved->look, search);
-    read_arrow_limits(&saved->arrow_limits, RL_JSON_KEY(root, "arrows"));
+    read_arrows(saved, RL_JSON_KEY(root, "arrows"));
     const RlJsonNode *notes = RL_JSON_KEY(root, "notes");
     for (size_t i = 0; i < rl_json_read_length(notes, RL_MAX_NOTES); i++)
         read_note(saved->notes, RL_JSON_AT(notes, i));

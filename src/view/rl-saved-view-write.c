@@ -146,10 +146,12 @@ static void add_look(RlJson *json, const RlLook *look) {
     add_bytes(json, "search", look->search);
 }
 
-static void add_arrow_limits(RlJson *json, const RlArrowLimits *limits) {
-    if (rl_arrow_limits_are_none(limits))
+static void add_arrows(RlJson *json, const RlArrowLimits *limits, gboolean are_hidden) {
+    if (rl_arrow_limits_are_none(limits) && !are_hidden)
         return;
     rl_json_open_object(json, "arrows");
+    if (are_hidden)
+        rl_json_add_boolean(json, "hidden", TRUE);
     if (limits->min_tag != INT32_MIN)
         rl_json_add_int(json, "min_tag", limits->min_tag);
     if (limits->max_tag != INT32_MAX)
@@ -170,6 +172,8 @@ static void add_note(RlJson *json, const RlNote *note) {
         rl_json_add_seconds(json, "to", note->range.to_ns);
     if (note->kind == RL_NOTE_CALLOUT)
         add_lane(json, note->rank, note->thread);
+    if (note->kind == RL_NOTE_CALLOUT && note->row > 0)
+        rl_json_add_int(json, "row", note->row);
     add_bytes(json, "text", note->text);
     if (note->color != RL_NOTE_INK)
         rl_json_add_text(json, "color", rl_note_color_names[note->color]);
@@ -212,7 +216,7 @@ static GBytes *encode(const RlSavedView *saved, const char *path) {
     add_layout(json, saved);
     add_alignment(json, saved);
     add_look(json, &saved->look);
-    add_arrow_limits(json, &saved->arrow_limits);
+    add_arrows(json, &saved->arrow_limits, saved->hides_arrows);
     if (saved->notes->len > 0) {
         rl_json_open_array(json, "notes");
         for (guint i = 0; i < saved->notes->len; i++)

@@ -18,6 +18,7 @@ typedef struct {
     int64_t meet_ns[RL_MAX_RUNS]; /* The moments that a shift makes meet. */
     RlLook look;
     RlArrowLimits arrow_limits;
+    gboolean hides_arrows;
     GArray *notes; /* Never changed in place, because a view may share it. */
     RlFigureOptions figure;
     GPtrArray *warnings; /* About the file; one line each. */

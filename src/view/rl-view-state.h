@@ -17,8 +17,9 @@ typedef struct {
     RlTracks *tracks;
     RlPalette *palette;
     RlArrowLimits arrow_limits;
-    double lane_zoom;   /* 1 fits all tracks; 2 shows half of them. */
-    double lane_scroll; /* The share of the tracks that is above the top. */
+    gboolean hides_arrows; /* In the picture; the panes still count them. */
+    double lane_zoom;      /* 1 fits all tracks; 2 shows half of them. */
+    double lane_scroll;    /* The share of the tracks that is above the top. */
 
     GArray *notes; /* RlNote. */
     RlItem selected;

@@ -37,6 +37,7 @@ static RlViewState *start_afresh(RlView *self, RlRun *a, RlRun *b) {
     state->range = rl_view_state_get_whole(state);
     state->filter = old && old->filter ? rl_filter_ref(old->filter) : NULL;
     state->arrow_limits = old ? old->arrow_limits : RL_ARROW_LIMITS_NONE;
+    state->hides_arrows = old && old->hides_arrows;
     state->palette = rl_palette_new(state->runs, state->n_runs, &self->look);
     state->notes = rl_notes_new();
     rebuild_tracks(self, 1, 0);
@@ -124,6 +125,11 @@ void rl_view_set_notes(RlView *self, GArray *notes) {
 
 void rl_view_set_arrow_limits(RlView *self, const RlArrowLimits *limits) {
     self->state->arrow_limits = *limits;
+    rl_view_emit(self, RL_VIEW_ARROWS);
+}
+
+void rl_view_set_hides_arrows(RlView *self, gboolean hides_arrows) {
+    self->state->hides_arrows = hides_arrows;
     rl_view_emit(self, RL_VIEW_ARROWS);
 }
 

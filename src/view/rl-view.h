@@ -40,6 +40,7 @@ void rl_view_swap_runs(RlView *self);
 void rl_view_set_filter(RlView *self, RlFilter *filter);
 void rl_view_set_notes(RlView *self, GArray *notes);
 void rl_view_set_arrow_limits(RlView *self, const RlArrowLimits *limits);
+void rl_view_set_hides_arrows(RlView *self, gboolean hides_arrows);
 
 /* NULL aligns the starts. */
 void rl_view_set_alignment(RlView *self, RlAlignment *alignment);

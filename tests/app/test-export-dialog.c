@@ -5,6 +5,8 @@
 #include "app/rl-export-form.h"
 #include "app/rl-export-preview.h"
 #include "app/rl-export-text.h"
+#include "app/rl-window-private.h"
+#include "rl-test-program.h"
 
 /* GTK 4.8's chooser leaks from code with no symbols, which no suppression can name. The driver
  * still checks that each window frees its view. */
@@ -259,6 +261,25 @@ static void test_command(Driver *driver) {
                     (int)strlen(command));
 }
 
+static void test_command_draws_the_figure(Driver *driver) {
+    driver_open(driver, "chain.clog2", NULL);
+    g_settings_set(driver->window->settings, "export-folder", "^ay", driver->folder);
+    g_settings_set_string(driver->window->settings, "export-suffix", ".svg");
+    driver_send("key h w");
+    DRIVER_AWAIT(DRIVER_STATE(driver)->hides_arrows && rl_view_can_go(driver->view, -1));
+    open_dialog();
+    g_autofree char *path = g_build_filename(driver->folder, "my view.rankline", NULL);
+    driver_send("key alt+w");
+    driver_choose(driver, path);
+    DRIVER_AWAIT(*gtk_editable_get_text(get_child("command")));
+    g_autofree char *script = g_strconcat("rankline() { \"$RANKLINE\" \"$@\"; }; ",
+                                          gtk_editable_get_text(get_child("command")), NULL);
+    g_autoptr(RlTestResult) result = rl_test_spawn("/bin/sh", NULL, RL_TEST_ARGS("-c", script));
+    g_assert_cmpint(result->status, ==, 0);
+    gtk_window_destroy(GTK_WINDOW(get_dialog()));
+    assert_file(driver, "chain.svg", rl_view_get_figure_options(driver->view), RL_FIGURE_SVG);
+}
+
 static void test_command_with_stray_bytes(void) {
     g_auto(RlFigureOptions) options = make_options("800x600", NULL, "unused", RL_SCHEME_GREY, 0);
     g_autofree char *command = rl_export_dup_command("/caf\xe9's\n", "/a.pdf", &options);
@@ -276,6 +297,7 @@ int main(int argc, char **argv) {
     driver_add_test("/export/error-keeps-the-dialog", test_error_keeps_the_dialog);
     driver_add_test("/export/copy", test_copy);
     driver_add_test("/export/command", test_command);
+    driver_add_test("/export/command-draws-the-figure", test_command_draws_the_figure);
     g_test_add_func("/export/command-with-stray-bytes", test_command_with_stray_bytes);
     return g_test_run();
 }

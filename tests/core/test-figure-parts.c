@@ -30,6 +30,9 @@ static RlRun *new_run(const char *const *names, int32_t n_ranks, gboolean is_slo
             at_ns += length_ns;
         }
     rl_test_add_arrow(builder, 0, 1, 100000, 900000);
+    for (int32_t rank = 0; names == odd_names && rank < n_ranks; rank++)
+        rl_builder_set_label(builder, rl_builder_lane(builder, rank, 0),
+                             names[rank % (G_N_ELEMENTS(odd_names) - 1)]);
     for (guint i = 0, n = g_strv_length((GStrv)names); i < N_ATTRIBUTES; i++) {
         g_autofree char *name = g_strdup_printf("%c %s", 'a' + i, names[i % n]);
         rl_attributes_add_text(rl_builder_get_attributes(builder), "/", name,
@@ -253,12 +256,34 @@ static void test_grey_fills(void) {
     g_assert_cmpfloat(rl_color_get_luma(fills[2]) - rl_color_get_luma(fills[1]), >, 0.5);
 }
 
+static void test_lane_names(void) {
+    g_autoptr(RlView) view = new_view(odd_names, 6, 1);
+    g_autoptr(RlScene) scene = draw(view, "7.16x3.6in", RL_SCHEME_LIGHT, RL_PARTS_USUAL, NULL);
+    g_autofree char *words = dup_words(scene, "lane-labels");
+    g_assert_true(g_str_has_prefix(words, "0 Solver<"));
+    rl_test_assert_contains(words, "[clone] 1 ");
+    rl_test_assert_contains(words, " 2 MPI_Wait 3 ");
+}
+
+static void test_hidden_messages(void) {
+    g_autoptr(RlView) view = new_view(plain_names, 4, 1);
+    for (gboolean hides = FALSE; hides <= TRUE; hides++) {
+        rl_view_set_hides_arrows(view, hides);
+        g_autoptr(RlScene) scene = draw(view, "7.16x3.6in", RL_SCHEME_LIGHT, RL_PARTS_USUAL, NULL);
+        g_autoptr(GPtrArray) arrows = list_group(scene, "messages");
+        g_assert_cmpint(arrows == NULL, ==, hides);
+        g_assert_cmpint(rl_test_find_text(scene, "message") == NULL, ==, hides);
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/figure/presets", test_presets);
     g_test_add_func("/figure/contents", test_contents);
     g_test_add_func("/figure/long-names-in-legend", test_long_names_in_legend);
     g_test_add_func("/figure/difference-scale", test_difference_scale);
+    g_test_add_func("/figure/lane-names", test_lane_names);
+    g_test_add_func("/figure/hidden-messages", test_hidden_messages);
     g_test_add_func("/figure/grey-fills", test_grey_fills);
     g_test_add_data_func("/figure/any/4-lanes", GINT_TO_POINTER(4), test_any_figure);
     g_test_add_data_func("/figure/any/37-lanes", GINT_TO_POINTER(37), test_any_figure);

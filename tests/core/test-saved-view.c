@@ -58,7 +58,8 @@ static void assert_fixture_notes(const GArray *notes) {
          RL_NOTE_RED,
          TRUE,
          -3.5,
-         0.1},
+         0.1,
+         2},
         {.kind = RL_NOTE_LINE, .run = 1, .range = {-2, -2}, .text = (char *)"遅い"},
         {.kind = RL_NOTE_SPAN,
          .range = {200000000, 250000000},
@@ -102,6 +103,7 @@ static void assert_fixture_values(const RlSavedView *saved) {
     g_assert_cmpstr(look->search, ==, "wait");
     const RlArrowLimits limits = {-1, 9, 1024, 9007199254740993};
     g_assert_cmpmem(&saved->arrow_limits, sizeof limits, &limits, sizeof limits);
+    g_assert_true(saved->hides_arrows);
     assert_fixture_notes(saved->notes);
     g_assert_cmpstr(saved->figure.size, ==, "3.5x2.6in");
     g_assert_cmpstr(saved->figure.dpi, ==, "600");

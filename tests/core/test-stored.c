@@ -76,6 +76,28 @@ static void test_round_trip(gconstpointer name) {
 }
 
 /* The fixtures are frozen: never convert them again. The first has --attr answer=42. */
+static void test_labels_and_undrawn(void) {
+    RlBuilder *builder = rl_builder_new();
+    rl_test_add_state(builder, 0, "work", 0, 10);
+    rl_builder_set_label(builder, rl_builder_lane(builder, 0, 0), "python / stream 7");
+    rl_builder_add_undrawn(builder, "counter", 3);
+    rl_builder_add_undrawn(builder, "sample", 10);
+    rl_builder_add_undrawn(builder, "counter", 4);
+    g_autoptr(RlRun) made = rl_test_finish(builder);
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *path = rl_test_folder_get(folder, "run.h5");
+    store(made, path);
+    g_autoptr(RlRun) run = rl_test_load(path);
+    g_autofree char *name = rl_run_dup_lane_name(run, 0);
+    g_assert_cmpstr(name, ==, "rank 0 (python / stream 7)");
+    g_autoptr(RlTestResult) json = RL_TEST_RANKLINE("info", path, "--format=json");
+    rl_test_assert_contains(json->out, "\"counter\": 7");
+    g_autoptr(RlTestResult) tsv = RL_TEST_RANKLINE("info", path, "--format=tsv");
+    g_assert_true(g_str_has_suffix(tsv->out, "\t17\n"));
+    g_autoptr(RlTestResult) text = RL_TEST_RANKLINE("info", path);
+    rl_test_assert_contains(text->out, "sample: 10\n");
+}
+
 static void test_version_1(void) {
     const char *path = g_test_get_filename(G_TEST_DIST, "data", "run-v1.h5", NULL);
     assert_same_output(rl_test_get_recorded("sloppy.clog2"),
@@ -341,5 +363,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/stored/damaged-event-table", test_damaged_event_table);
     g_test_add_func("/stored/settings", test_settings);
     g_test_add_func("/stored/metadata", test_metadata);
+    g_test_add_func("/stored/labels-and-undrawn", test_labels_and_undrawn);
     return g_test_run();
 }
