@@ -1,8 +1,10 @@
 #include "bench-synth.h"
 
+#include "base/rl-column.h"
 #include "base/rl-error.h"
 #include "formats/clog/rl-clog2-layout.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,12 +23,12 @@ typedef struct {
 } Writer;
 
 char *bench_trace_dup_name(BenchTrace trace) {
-    return g_strdup_printf("%s %d %d", trace.pattern == BENCH_RING ? "ring" : "flood",
-                           trace.n_ranks, trace.count);
+    static const char *const names[] = {"ring", "uneven", "flood"};
+    return g_strdup_printf("%s %d %d", names[trace.pattern], trace.n_ranks, trace.count);
 }
 
 uint64_t bench_trace_count_drawables(BenchTrace trace) {
-    return (uint64_t)trace.n_ranks * (uint64_t)trace.count * (trace.pattern == BENCH_RING ? 4 : 1);
+    return (uint64_t)trace.n_ranks * (uint64_t)trace.count * (trace.pattern == BENCH_FLOOD ? 1 : 4);
 }
 
 static void put_ints(Writer *writer, const int32_t *values, size_t n) {
@@ -115,6 +117,48 @@ static double put_ring(Writer *writer, int32_t n_ranks, int32_t n_steps) {
     return n_steps * 1e-3;
 }
 
+/* The sum of four even draws is close enough to a normal one. */
+static double draw_log_normal(uint64_t key, double median, double sigma) {
+    const uint64_t bits = rl_mix(key + 1);
+    double sum = 0;
+    for (int shift = 0; shift < 64; shift += 16)
+        sum += (double)(bits >> shift & 0xffff) / 0xffff - 0.5;
+    return median * exp(sigma * sqrt(3) * sum);
+}
+
+/* A rank goes on as soon as its message is there, so the ranks drift apart and wait by turns. */
+static double put_uneven(Writer *writer, int32_t n_ranks, int32_t n_steps) {
+    static const char *const names[] = {"assemble", "solve", "smooth", "restrict", "prolong"};
+    for (int32_t i = 0; i < (int32_t)G_N_ELEMENTS(names); i++)
+        define_state(writer, COMPUTE + 2 * (i + 1), "gray", names[i]);
+    g_autofree double *clocks = g_new0(double, n_ranks), *sent = g_new0(double, n_ranks);
+    double end = 0;
+    for (int32_t step = 0; step < n_steps; step++) {
+        const int32_t hop = 1 + step % 3, tag = step % 16;
+        const double pace = draw_log_normal((uint64_t)step / 64, 5e-4, 1);
+        for (int32_t rank = 0; rank < n_ranks; rank++) {
+            const uint64_t key = (uint64_t)(rank + 1) << 32 | (uint32_t)step;
+            const int32_t work = COMPUTE + 2 * (int32_t)(rl_mix(key) % (G_N_ELEMENTS(names) + 1));
+            put_event(writer, clocks[rank], rank, work);
+            sent[rank] = clocks[rank] + draw_log_normal(key, pace, 0.5);
+            clocks[rank] = sent[rank] + draw_log_normal(~key, 5e-6, 0.5);
+            put_event(writer, sent[rank], rank, work + 1);
+            put_event(writer, sent[rank], rank, MPI_SEND);
+            put_message(writer, sent[rank], rank, SEND, (rank + hop) % n_ranks, tag);
+            put_event(writer, clocks[rank], rank, MPI_SEND + 1);
+            put_event(writer, clocks[rank], rank, MPI_RECV);
+        }
+        for (int32_t rank = 0; rank < n_ranks; rank++) {
+            const int32_t sender = (rank + 3 * n_ranks - hop) % n_ranks;
+            clocks[rank] = MAX(clocks[rank], sent[sender]) + 1e-5;
+            put_message(writer, clocks[rank], rank, RECEIVE, sender, tag);
+            put_event(writer, clocks[rank], rank, MPI_RECV + 1);
+            end = MAX(end, clocks[rank]);
+        }
+    }
+    return end;
+}
+
 static double put_flood(Writer *writer, int32_t n_ranks, int32_t count) {
     for (int32_t tag = 0; tag < count; tag++)
         for (int32_t rank = 0; rank < n_ranks; rank++)
@@ -151,8 +195,9 @@ static void put_log(Writer *writer, BenchTrace trace) {
     define_state(writer, COMPUTE, "gray", "compute");
     define_state(writer, MPI_SEND, "blue", "MPI_Send");
     define_state(writer, MPI_RECV, "green", "MPI_Recv");
-    const double end =
-        (trace.pattern == BENCH_RING ? put_ring : put_flood)(writer, trace.n_ranks, trace.count);
+    static double (*const patterns[])(Writer *, int32_t, int32_t) = {put_ring, put_uneven,
+                                                                     put_flood};
+    const double end = patterns[trace.pattern](writer, trace.n_ranks, trace.count);
     end_block(writer, end, RL_CLOG2_END_OF_LOG);
 
     /* The table of communicators, with the world alone. */

@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 typedef enum {
-    BENCH_RING,  /* Each rank computes, sends and receives, `count` times. */
-    BENCH_FLOOD, /* Each rank sends `count` messages; then all are received, the last first. */
+    BENCH_RING,   /* Each rank computes, sends and receives, `count` times. */
+    BENCH_UNEVEN, /* The same, with log-normal durations and six kinds of work. */
+    BENCH_FLOOD,  /* Each rank sends `count` messages; then all are received, the last first. */
 } BenchPattern;
 
 typedef struct {

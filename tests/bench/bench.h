@@ -22,6 +22,9 @@ extern const BenchGroup bench_group_figure;
 extern const BenchGroup bench_group_window;
 extern const BenchGroup bench_group_scroll;
 extern const BenchGroup bench_group_stored;
+extern const BenchGroup bench_group_convert;
+extern const BenchGroup bench_group_analysis;
+extern const BenchGroup bench_group_scaling;
 extern const BenchGroup bench_group_attributes;
 
 /* A place for a file or a folder, which is removed when the benchmark ends. */

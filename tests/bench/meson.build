@@ -1,7 +1,9 @@
 executable(
   'rankline-bench',
+  'bench-analysis.c',
   'bench-attributes.c',
   'bench-chrome.c',
+  'bench-convert.c',
   'bench-figure.c',
   'bench-flood.c',
   'bench-frames.c',
@@ -9,6 +11,7 @@ executable(
   'bench-measure.c',
   'bench-nsight.c',
   'bench-otf2.c',
+  'bench-scaling.c',
   'bench-stored.c',
   'bench-synth.c',
   'bench.c',
