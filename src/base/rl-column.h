@@ -21,13 +21,6 @@ static inline void rl_prefault(gpointer memory G_GNUC_UNUSED, size_t size G_GNUC
 #endif
 }
 
-/* As g_malloc_n(), for memory that will be filled at once. */
-static inline gpointer rl_alloc_prefaulted(size_t n, size_t item_size) {
-    gpointer memory = g_malloc_n(n, item_size);
-    rl_prefault(memory, n * item_size);
-    return memory;
-}
-
 /* An append-only array that starts zeroed. Unlike a GArray it costs nothing while empty, which
  * matters with several per lane, and an append is no call. */
 typedef struct {
@@ -72,19 +65,20 @@ static inline gpointer rl_column_steal(RlColumn *column, size_t item_size) {
 /* Sorts in linear time when items are at most a few places from home, as a trace's records mostly
  * are, and like qsort() otherwise. */
 static inline __attribute__((always_inline)) void
-rl_sort_nearly_sorted(gpointer items, size_t n, size_t item_size, GCompareFunc compare) {
+rl_sort_nearly_sorted_with_data(gpointer items, size_t n, size_t item_size,
+                                GCompareDataFunc compare, gpointer data) {
     char *const base = items;
     char held[64];
     g_assert(item_size <= sizeof held);
     size_t budget = 24 * n;
     for (size_t i = 1; i < n; i++) {
         size_t home = i;
-        while (home > 0 && compare(base + (home - 1) * item_size, base + i * item_size) > 0)
+        while (home > 0 && compare(base + (home - 1) * item_size, base + i * item_size, data) > 0)
             home--;
         if (home == i)
             continue;
         if (i - home > budget) {
-            qsort(items, n, item_size, compare);
+            qsort_r(items, n, item_size, compare, data);
             return;
         }
         budget -= i - home;
@@ -92,6 +86,15 @@ rl_sort_nearly_sorted(gpointer items, size_t n, size_t item_size, GCompareFunc c
         memmove(base + (home + 1) * item_size, base + home * item_size, (i - home) * item_size);
         memcpy(base + home * item_size, held, item_size);
     }
+}
+
+static inline gint rl_compare_without_data(gconstpointer a, gconstpointer b, gpointer compare) {
+    return (*(const GCompareFunc *)compare)(a, b);
+}
+
+static inline void rl_sort_nearly_sorted(gpointer items, size_t n, size_t item_size,
+                                         GCompareFunc compare) {
+    rl_sort_nearly_sorted_with_data(items, n, item_size, rl_compare_without_data, &compare);
 }
 
 /* The number of items before time_ns. Each item starts with its time, and they are sorted by it. */

@@ -123,3 +123,28 @@ void rl_parallel_pipe(size_t n, const RlPipeline *pipeline, gpointer data) {
     g_cond_clear(&pipe.has_room);
     g_mutex_clear(&pipe.mutex);
 }
+
+typedef struct {
+    GDestroyNotify func;
+    gpointer data;
+} Discard;
+
+static gpointer run_discard(gpointer data) {
+    g_autofree Discard *discard = data;
+    discard->func(discard->data);
+    return NULL;
+}
+
+void rl_parallel_discard(GDestroyNotify func, gpointer data, size_t size) {
+    enum { LARGE_SIZE = 32 << 20 };
+    if (size < LARGE_SIZE) {
+        func(data);
+        return;
+    }
+    Discard *discard = g_memdup2(&(Discard){func, data}, sizeof *discard);
+    GThread *thread = g_thread_try_new("rl-discard", run_discard, discard, NULL);
+    if (thread)
+        g_thread_unref(thread);
+    else
+        run_discard(discard);
+}

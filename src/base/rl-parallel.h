@@ -19,3 +19,7 @@ typedef struct {
 
 /* Takes each index below n through both steps, and returns when no step is running any more. */
 void rl_parallel_pipe(size_t n, const RlPipeline *pipeline, gpointer data);
+
+/* Calls a function that frees so many bytes of memory or of a file. The system takes 100 ms and
+ * more for each gigabyte, so for a large size the caller does not wait. */
+void rl_parallel_discard(GDestroyNotify func, gpointer data, size_t size);

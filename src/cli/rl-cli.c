@@ -115,15 +115,32 @@ GArray *rl_cli_parse_notes(GStrv specs, GError **error) {
     return rl_saved_view_check_notes(notes, error) ? g_steal_pointer(&notes) : NULL;
 }
 
+static RlRun *end_load(RlRun *run, const char *name, RlProgress *progress) {
+    rl_progress_stop(progress);
+    for (guint i = 0; run && i < run->warnings->len; i++)
+        rl_cli_warn("%s: %s", name, (const char *)run->warnings->pdata[i]);
+    return run;
+}
+
+RlRun *rl_cli_load_spilling(const char *path, const char *output, double memory_mb,
+                            GError **error) {
+    if (!(memory_mb > 0)) {
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX, _("--memory must be above 0"));
+        return NULL;
+    }
+    g_autofree char *name = rl_text_dup_display(path);
+    RlProgress *progress = rl_progress_start(path);
+    return end_load(rl_run_load_spilling(path, output, (size_t)(MIN(memory_mb, 1e12) * 1e6),
+                                         rl_progress_get_job(progress), error),
+                    name, progress);
+}
+
 RlRun *rl_cli_load(const char *path, const RlSelection *selection, GError **error) {
     g_autofree char *name = rl_text_dup_display(path);
     RlProgress *progress = rl_progress_start(path);
-    RlRun *run = rl_run_load(path, rl_progress_get_job(progress), error);
-    rl_progress_stop(progress);
+    RlRun *run = end_load(rl_run_load(path, rl_progress_get_job(progress), error), name, progress);
     if (!run)
         return NULL;
-    for (guint i = 0; i < run->warnings->len; i++)
-        rl_cli_warn("%s: %s", name, (const char *)run->warnings->pdata[i]);
     if (selection && selection->filter && rl_filter_count_lanes(selection->filter, run) == 0)
         rl_cli_warn(_("%s: the filter matches no lane"), name);
     if (selection && (selection->range.from_ns > run->span.to_ns ||

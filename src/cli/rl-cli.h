@@ -60,6 +60,9 @@ GArray *rl_cli_parse_notes(GStrv specs, GError **error);
 /* Loads a run, with progress on a terminal, and prints its warnings. The selection may be NULL. */
 RlRun *rl_cli_load(const char *path, const RlSelection *selection, GError **error);
 
+/* The same through rl_run_load_spilling(). */
+RlRun *rl_cli_load_spilling(const char *path, const char *output, double memory_mb, GError **error);
+
 void rl_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Writes to standard output and empties the string. main() reports a failure at the end. */

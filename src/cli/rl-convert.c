@@ -2,6 +2,7 @@
 #include "cli/rl-cli.h"
 #include "cli/rl-progress.h"
 #include "formats/hdf5/rl-stored.h"
+#include "formats/rl-load.h"
 #include "formats/rl-metadata.h"
 #include "formats/rl-output.h"
 
@@ -37,12 +38,15 @@ static gboolean store(const RlRun *run, const char *path, GError **error) {
 
 static RlExit run_convert(GStrv argv, GError **error) {
     g_auto(GStrv) settings = NULL, files = NULL;
-    const GOptionEntry options[] = {{"attr", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
-                                     N_("Store a setting with the run"), N_("NAME=VALUE")},
-                                    {"metadata", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files,
-                                     N_("Store the attributes of an HDF5 file with the run"),
-                                     N_("FILE")},
-                                    G_OPTION_ENTRY_NULL};
+    double memory_mb = RL_USUAL_HELD_MB;
+    const GOptionEntry options[] = {
+        {"attr", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, N_("Store a setting with the run"),
+         N_("NAME=VALUE")},
+        {"metadata", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files,
+         N_("Store the attributes of an HDF5 file with the run"), N_("FILE")},
+        {"memory", 0, 0, G_OPTION_ARG_DOUBLE, &memory_mb,
+         N_("Keep records beyond this size in temporary files (default: 64)"), N_("MB")},
+        G_OPTION_ENTRY_NULL};
     g_auto(RlCliArgs) args = {0};
     if (!rl_cli_parse(&rl_command_convert, options, NULL, argv, &args, error))
         return RL_EXIT_ERROR;
@@ -50,7 +54,8 @@ static RlExit run_convert(GStrv argv, GError **error) {
     if (!rl_output_check_input(output, input, error) || !rl_stored_check_path(output, error))
         return RL_EXIT_ERROR;
     g_autoptr(RlAttributes) attributes = gather(files, settings, output, error);
-    g_autoptr(RlRun) plain = attributes ? rl_cli_load(input, NULL, error) : NULL;
+    g_autoptr(RlRun) plain =
+        attributes ? rl_cli_load_spilling(input, output, memory_mb, error) : NULL;
     if (!plain)
         return RL_EXIT_ERROR;
     g_autoptr(RlRun) run = rl_metadata_attach(plain, attributes);

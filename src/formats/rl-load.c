@@ -1,6 +1,7 @@
 #include "formats/rl-load.h"
 
 #include "base/rl-error.h"
+#include "formats/hdf5/rl-stored.h"
 #include "formats/rl-format.h"
 #include "formats/rl-output.h"
 #include "formats/rl-view-marker.h"
@@ -105,6 +106,20 @@ RlRun *rl_run_load(const char *path, RlJob *job, GError **error) {
     RlRun *run = NULL;
     if (load(path, &run, job, error) && run)
         run->path = g_strdup(path);
+    return run;
+}
+
+RlRun *rl_run_load_spilling(const char *path, const char *output, size_t max_held_bytes, RlJob *job,
+                            GError **error) {
+    RlOutput *trial = rl_output_begin(output, error);
+    if (!trial)
+        return NULL;
+    rl_output_free(trial);
+    g_autofree char *folder = rl_output_dup_folder(output);
+    const RlSpill spill = {folder, max_held_bytes, job};
+    rl_spill_set_thread_default(rl_stored_check_path(output, NULL) ? &spill : NULL);
+    RlRun *run = rl_run_load(path, job, error);
+    rl_spill_set_thread_default(NULL);
     return run;
 }
 

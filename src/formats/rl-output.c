@@ -1,9 +1,11 @@
 #include "formats/rl-output.h"
 
 #include "base/rl-error.h"
+#include "base/rl-parallel.h"
 #include "base/rl-paths.h"
 #include "formats/rl-load.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdatomic.h>
@@ -44,10 +46,15 @@ static gboolean fail(const char *path, GError **error) {
     return FALSE;
 }
 
+char *rl_output_dup_folder(const char *path) {
+    g_autofree char *target = realpath(path, NULL);
+    return g_path_get_dirname(target ? target : path);
+}
+
 RlOutput *rl_output_begin(const char *path, GError **error) {
     g_autoptr(RlOutput) output = g_new0(RlOutput, 1);
     g_autofree char *target = realpath(path, NULL); /* So that a link stays a link. */
-    g_autofree char *folder = g_path_get_dirname(target ? target : path);
+    g_autofree char *folder = rl_output_dup_folder(path);
     output->path = g_strdup(path);
     output->target = g_strdup(target ? target : path);
     output->draft = g_build_filename(folder, ".rankline-XXXXXX", NULL);
@@ -62,16 +69,26 @@ RlOutput *rl_output_begin(const char *path, GError **error) {
 
 const char *rl_output_get_draft_path(const RlOutput *output) { return output->draft; }
 
+/* Waits for what the last call has sent on its way, and sends the rest. The wait takes a write
+ * error away from the commit's fsync(). */
+gboolean rl_output_keep_up(RlOutput *output, GError **error) {
+    return sync_file_range(output->fd, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE) ==
+               0 ||
+           errno == ENOSYS || rl_error_from_errno(error);
+}
+
 gboolean rl_output_commit(RlOutput *output, GError **error) {
     return (fsync(output->fd) == 0 && rename(output->draft, output->target) == 0) ||
            fail(output->path, error);
 }
 
+static void close_draft(gpointer fd) { close(GPOINTER_TO_INT(fd)); }
+
 void rl_output_free(RlOutput *output) {
     if (output->fd >= 0) {
         draft_in_progress = NULL;
-        unlink(output->draft);
-        close(output->fd);
+        const off_t n_freed = unlink(output->draft) == 0 ? lseek(output->fd, 0, SEEK_END) : 0;
+        rl_parallel_discard(close_draft, GINT_TO_POINTER(output->fd), (size_t)MAX(n_freed, 0));
     }
     g_free(output->path);
     g_free(output->target);

@@ -9,11 +9,18 @@ gboolean rl_output_has_suffix(const char *path, const char *suffix);
 /* Fails if writing to the path would replace the input: a file, a folder of traces, or NULL. */
 gboolean rl_output_check_input(const char *path, const char *input, GError **error);
 
+/* The folder that the file will lie in, also if the path is a link. */
+char *rl_output_dup_folder(const char *path);
+
 /* A draft beside the file that it will become, for a library that writes by path. */
 typedef struct RlOutput RlOutput;
 
 RlOutput *rl_output_begin(const char *path, GError **error);
 const char *rl_output_get_draft_path(const RlOutput *output);
+
+/* Call it after every few megabytes. It has the disk keep up, so that the commit, which cannot be
+ * cancelled, is quick. This error is the bare cause. */
+gboolean rl_output_keep_up(RlOutput *output, GError **error);
 gboolean rl_output_commit(RlOutput *output, GError **error);
 
 /* Removes a draft that was not committed. */

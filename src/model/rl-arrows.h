@@ -66,6 +66,3 @@ void rl_arrow_bin_find(const RlArrowBin *bin, RlRange range, size_t *first, size
 
 /* The exact number that touch the range. */
 size_t rl_arrow_bin_count(const RlArrowBin *bin, RlRange range);
-
-/* Sorts the arrows of a bin, and returns the longest one's length. */
-int64_t rl_arrows_sort(RlArrow *arrows, size_t n_arrows);

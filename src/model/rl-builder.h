@@ -1,7 +1,10 @@
 /* Collects whole drawables in any order and makes an indexed run of them. For one thread.
  *
  * Lanes and categories are named by handles that hold until the run is finished. Every time must
- * lie within RL_TIME_LIMIT_NS of zero. */
+ * lie within RL_TIME_LIMIT_NS of zero.
+ *
+ * Under rl_run_load_spilling() the finished run may have its columns in a file, so a reader looks
+ * at no more than their lengths. */
 #pragma once
 
 #include "base/rl-job.h"
@@ -29,7 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBuilder, rl_builder_free)
 uint32_t rl_builder_lane(RlBuilder *builder, int32_t rank, int32_t thread);
 uint32_t rl_builder_category(RlBuilder *builder, const char *name);
 
-/* Readers call this now and then, so that input past a limit is refused early. */
+/* Readers call this now and then, so that input past a limit, or a full disk, stops them early. */
 gboolean rl_builder_check(const RlBuilder *builder, GError **error);
 
 void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color);

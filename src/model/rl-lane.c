@@ -2,6 +2,24 @@
 
 #include "base/rl-column.h"
 
+#define MEMBER(items, length)                                                                      \
+    { sizeof *((RlLane *)NULL)->items, offsetof(RlLane, items), offsetof(RlLane, length) }
+
+const RlLaneMember rl_lane_parts[RL_N_LANE_PARTS] = {
+    [RL_LANE_TIMES] = MEMBER(time_ns, n_edges),
+    [RL_LANE_TOPS] = MEMBER(top, n_edges),
+    [RL_LANE_ROWS] = MEMBER(row, n_edges),
+    [RL_LANE_CATEGORIES] = MEMBER(categories, n_categories),
+    [RL_LANE_CHECKPOINTS] = MEMBER(checkpoints, n_checkpoints),
+    [RL_LANE_SUMS] = MEMBER(sums, n_sums),
+    [RL_LANE_OPEN_EDGES] = MEMBER(open_edges, n_open_edges),
+    [RL_LANE_EVENTS] = MEMBER(events, n_events),
+    [RL_LANE_LEFTOVERS] = MEMBER(leftovers, n_leftovers),
+    [RL_LANE_CARGO] = MEMBER(cargo, n_cargo),
+    [RL_LANE_COLLECTIVES] = MEMBER(collectives, n_collectives),
+    [RL_LANE_TEXTS] = MEMBER(texts, n_text_bytes),
+};
+
 size_t rl_lane_edges_before(const RlLane *lane, int64_t time_ns) {
     return rl_times_before(lane->time_ns, lane->n_edges, sizeof(int64_t), time_ns);
 }
@@ -65,10 +83,6 @@ const char *rl_lane_get_cargo(const RlLane *lane, uint32_t edge) {
 }
 
 void rl_lane_free_columns(RlLane *lane) {
-    gconstpointer const columns[] = {lane->time_ns,    lane->top,         lane->row,
-                                     lane->categories, lane->checkpoints, lane->sums,
-                                     lane->open_edges, lane->events,      lane->leftovers,
-                                     lane->cargo,      lane->collectives, lane->texts};
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        g_free((gpointer)columns[i]);
+    for (size_t i = 0; i < RL_N_LANE_PARTS; i++)
+        g_free((gpointer)RL_LANE_ITEMS(lane, &rl_lane_parts[i]));
 }

@@ -104,6 +104,34 @@ typedef struct {
     size_t n_text_bytes;
 } RlLane;
 
+/* A lane's columns, for code that treats them all alike. */
+typedef enum {
+    RL_LANE_TIMES,
+    RL_LANE_TOPS,
+    RL_LANE_ROWS,
+    RL_LANE_CATEGORIES,
+    RL_LANE_CHECKPOINTS,
+    RL_LANE_SUMS,
+    RL_LANE_OPEN_EDGES,
+    RL_LANE_EVENTS,
+    RL_LANE_LEFTOVERS,
+    RL_LANE_CARGO,
+    RL_LANE_COLLECTIVES,
+    RL_LANE_TEXTS,
+    RL_N_LANE_PARTS,
+} RlLanePart;
+
+typedef struct {
+    size_t item_size;
+    size_t items; /* The offsets of the pointer and the length in an RlLane. */
+    size_t length;
+} RlLaneMember;
+
+extern const RlLaneMember rl_lane_parts[RL_N_LANE_PARTS];
+
+#define RL_LANE_ITEMS(lane, member) G_STRUCT_MEMBER(gconstpointer, (lane), (member)->items)
+#define RL_LANE_LENGTH(lane, member) G_STRUCT_MEMBER(size_t, (lane), (member)->length)
+
 typedef struct {
     int64_t begin_ns;
     int64_t end_ns;

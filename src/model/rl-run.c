@@ -5,6 +5,23 @@
 
 #include <glib/gi18n.h>
 
+RlSpilledColumns *rl_spilled_columns_new(RlSpillFile *file) {
+    RlSpilledColumns *columns = g_new(RlSpilledColumns, 1);
+    columns->file = file;
+    for (size_t i = 0; i < RL_N_LANE_PARTS; i++)
+        columns->lane_parts[i] = g_array_new(FALSE, FALSE, sizeof(RlExtent));
+    columns->arrows = g_array_new(FALSE, FALSE, sizeof(RlExtent));
+    return columns;
+}
+
+static void free_spilled_columns(RlSpilledColumns *columns) {
+    rl_spill_file_free(columns->file);
+    for (size_t i = 0; i < RL_N_LANE_PARTS; i++)
+        g_array_unref(columns->lane_parts[i]);
+    g_array_unref(columns->arrows);
+    g_free(columns);
+}
+
 RlRun *rl_run_new(void) {
     RlRun *run = g_atomic_rc_box_new0(RlRun);
     run->format = "";
@@ -32,6 +49,7 @@ static void clear_run(gpointer data) {
         for (size_t i = 0; i < run->n_arrow_bins; i++)
             g_free((gpointer)run->arrow_bins[i].arrows);
     }
+    g_clear_pointer(&run->spilled, free_spilled_columns);
     g_free(run->path);
     g_free(run->lanes);
     g_free(run->categories);

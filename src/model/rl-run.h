@@ -1,6 +1,7 @@
 /* One execution of a program. A run never changes once built, so threads read it without locks. */
 #pragma once
 
+#include "base/rl-spill.h"
 #include "model/rl-arrows.h"
 #include "model/rl-attributes.h"
 #include "model/rl-lane.h"
@@ -17,6 +18,15 @@ typedef struct {
 
 /* For people: "Metric: 1,200". */
 char *rl_undrawn_dup_text(const RlUndrawn *undrawn);
+
+/* The columns of a run that was built beyond memory. Each is a list of RlExtent in the file. */
+typedef struct {
+    RlSpillFile *file;
+    GArray *lane_parts[RL_N_LANE_PARTS]; /* Lane after lane. */
+    GArray *arrows;                      /* Bin after bin. */
+} RlSpilledColumns;
+
+RlSpilledColumns *rl_spilled_columns_new(RlSpillFile *file);
 
 typedef struct RlRun {
     char *path;         /* As it was opened; NULL for a run built in memory. */
@@ -40,6 +50,8 @@ typedef struct RlRun {
     GStringChunk *names;
     GArray *totals;     /* Kept here by rl_stats_get_totals(), and NULL until it is first called. */
     GPtrArray *storage; /* GBytes that hold the columns; NULL if each is its own allocation. */
+    /* NULL except after rl_run_load_spilling(). The lanes and bins then have only their lengths. */
+    RlSpilledColumns *spilled;
     struct RlRun *base; /* Unless NULL, the owner of all but the attributes. */
 } RlRun;
 

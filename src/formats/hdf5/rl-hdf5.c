@@ -17,7 +17,10 @@ static gboolean send_table(hid_t file, gpointer fd, RlJob *job, GError **error) 
     g_autoptr(RlRun) run = rl_event_table_read(file, builder, job, error)
                                ? rl_builder_finish(builder, job, error)
                                : NULL;
-    return run && rl_stored_send(run, GPOINTER_TO_INT(fd), job, error);
+    if (!run || rl_stored_send(run, GPOINTER_TO_INT(fd), job, error))
+        return run != NULL;
+    g_prefix_error(error, "%s: ", _("cannot keep temporary data"));
+    return FALSE;
 }
 
 static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GError **error) {
@@ -32,12 +35,20 @@ static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GErr
     return !is_ours || rl_stored_read(file, source, run, job, error);
 }
 
-static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
+static int open_table(GError **error) {
+    const RlSpill *spill = rl_spill_get_thread_default();
+    if (spill)
+        return rl_spill_open_nameless(spill->folder, error);
     const int table = memfd_create("rankline-table", MFD_CLOEXEC);
-    if (table < 0) {
+    if (table < 0)
         rl_error_from_errno(error);
+    return table;
+}
+
+static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
+    const int table = open_table(error);
+    if (table < 0)
         return NULL;
-    }
     g_autoptr(RlRun) run = rl_run_new();
     run->format = "hdf5-events";
     const gboolean ok = rl_h5_guard_read(source->path, run->attributes, send_table,

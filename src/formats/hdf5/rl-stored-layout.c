@@ -11,8 +11,6 @@
     { #member, offsetof(Struct, member), TYPE_OF(((Struct *)NULL)->member) }
 #define TABLE(name, Struct, fields)                                                                \
     { name, sizeof(Struct), fields, G_N_ELEMENTS(fields) }
-#define COLUMN(dataset, items, length)                                                             \
-    { dataset, offsetof(RlLane, items), offsetof(RlLane, length) }
 
 static const RlField u8[] = {{NULL, 0, RL_FIELD_U8}}, u16[] = {{NULL, 0, RL_FIELD_U16}},
                      u32[] = {{NULL, 0, RL_FIELD_U32}}, i64[] = {{NULL, 0, RL_FIELD_I64}};
@@ -54,19 +52,19 @@ static const RlField arrow[] = {
 static const RlField summary[] = {FIELD(RlStoredSummary, start_ns), FIELD(RlStoredSummary, end_ns),
                                   FIELD(RlStoredSummary, is_cut)};
 
-const RlLaneColumn rl_lane_columns[RL_N_LANE_COLUMNS] = {
-    COLUMN(TABLE("edge_time_ns", int64_t, i64), time_ns, n_edges),
-    COLUMN(TABLE("edge_top", uint16_t, u16), top, n_edges),
-    COLUMN(TABLE("edge_row", uint16_t, u16), row, n_edges),
-    COLUMN(TABLE("lane_categories", uint32_t, u32), categories, n_categories),
-    COLUMN(TABLE("checkpoints", RlCheckpoint, checkpoint), checkpoints, n_checkpoints),
-    COLUMN(TABLE("sums", RlSum, sum), sums, n_sums),
-    COLUMN(TABLE("open_edges", uint32_t, u32), open_edges, n_open_edges),
-    COLUMN(TABLE("events", RlEvent, event), events, n_events),
-    COLUMN(TABLE("leftovers", RlLeftover, leftover), leftovers, n_leftovers),
-    COLUMN(TABLE("cargo", RlCargo, cargo), cargo, n_cargo),
-    COLUMN(TABLE("collectives", RlCollective, collective), collectives, n_collectives),
-    COLUMN(TABLE("texts", uint8_t, u8), texts, n_text_bytes),
+const RlDataset rl_stored_lane_parts[RL_N_LANE_PARTS] = {
+    [RL_LANE_TIMES] = TABLE("edge_time_ns", int64_t, i64),
+    [RL_LANE_TOPS] = TABLE("edge_top", uint16_t, u16),
+    [RL_LANE_ROWS] = TABLE("edge_row", uint16_t, u16),
+    [RL_LANE_CATEGORIES] = TABLE("lane_categories", uint32_t, u32),
+    [RL_LANE_CHECKPOINTS] = TABLE("checkpoints", RlCheckpoint, checkpoint),
+    [RL_LANE_SUMS] = TABLE("sums", RlSum, sum),
+    [RL_LANE_OPEN_EDGES] = TABLE("open_edges", uint32_t, u32),
+    [RL_LANE_EVENTS] = TABLE("events", RlEvent, event),
+    [RL_LANE_LEFTOVERS] = TABLE("leftovers", RlLeftover, leftover),
+    [RL_LANE_CARGO] = TABLE("cargo", RlCargo, cargo),
+    [RL_LANE_COLLECTIVES] = TABLE("collectives", RlCollective, collective),
+    [RL_LANE_TEXTS] = TABLE("texts", uint8_t, u8),
 };
 const RlDataset rl_stored_lanes = TABLE("lanes", RlLane, lane);
 const RlDataset rl_stored_arrow_bins = TABLE("arrow_bins", RlArrowBin, bin);

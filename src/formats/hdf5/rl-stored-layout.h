@@ -7,7 +7,7 @@
 #include "formats/hdf5/rl-h5.h"
 #include "model/rl-run.h"
 
-enum { RL_STORED_VERSION = 1, RL_N_LANE_COLUMNS = 12 };
+enum { RL_STORED_VERSION = 1 };
 
 typedef enum {
     RL_FIELD_U8,
@@ -31,19 +31,12 @@ typedef struct {
     size_t n_fields;
 } RlDataset;
 
-/* A dataset, and the offsets of its pointer and its length in an RlLane. */
-typedef struct {
-    RlDataset dataset;
-    size_t items;
-    size_t length;
-} RlLaneColumn;
-
 typedef struct {
     int64_t start_ns, end_ns;
     uint64_t is_cut;
 } RlStoredSummary;
 
-extern const RlLaneColumn rl_lane_columns[RL_N_LANE_COLUMNS];
+extern const RlDataset rl_stored_lane_parts[RL_N_LANE_PARTS];
 
 /* The first two are stored from an RlLane and an RlArrowBin, without the pointers. */
 extern const RlDataset rl_stored_lanes, rl_stored_arrow_bins, rl_stored_arrows, rl_stored_summary,
@@ -52,6 +45,3 @@ extern const RlDataset rl_stored_lanes, rl_stored_arrow_bins, rl_stored_arrows, 
 
 /* The type of the struct in memory, or the packed little-endian one in the file. */
 hid_t rl_dataset_create_type(const RlDataset *dataset, gboolean is_for_file);
-
-#define RL_LANE_ITEMS(lane, column) G_STRUCT_MEMBER(gconstpointer, (lane), (column)->items)
-#define RL_LANE_LENGTH(lane, column) G_STRUCT_MEMBER(size_t, (lane), (column)->length)

@@ -232,16 +232,17 @@ static gboolean read_lanes(Reader *reader, GError **error) {
         return FALSE;
     run->lanes = g_memdup2(rest.items, rest.length * sizeof(RlLane));
     run->n_lanes = rest.length;
-    for (const RlLaneColumn *column = rl_lane_columns; column < rl_lane_columns + RL_N_LANE_COLUMNS;
-         column++) {
-        if (!load(reader, &column->dataset, SIZE_MAX, &rest, error))
+    for (size_t part = 0; part < RL_N_LANE_PARTS; part++) {
+        const RlDataset *layout = &rl_stored_lane_parts[part];
+        const RlLaneMember *member = &rl_lane_parts[part];
+        if (!load(reader, layout, SIZE_MAX, &rest, error))
             return FALSE;
         for (size_t i = 0; i < run->n_lanes; i++)
-            if (!take(&rest, RL_LANE_LENGTH(&run->lanes[i], column), &column->dataset,
-                      &RL_LANE_ITEMS(&run->lanes[i], column), error))
+            if (!take(&rest, RL_LANE_LENGTH(&run->lanes[i], member), layout,
+                      &RL_LANE_ITEMS(&run->lanes[i], member), error))
                 return FALSE;
         if (rest.length > 0)
-            return refuse(column->dataset.name, error);
+            return refuse(layout->name, error);
     }
     return TRUE;
 }

@@ -12,50 +12,91 @@
 enum { BATCH_SIZE = 4 << 20, ALIGNED_FROM = 1024, ALIGNMENT = 64 };
 
 typedef struct {
-    gconstpointer items;
+    gconstpointer items; /* NULL if they lie at the offset in the spill file. */
     size_t length;
+    int64_t offset;
 } Piece;
 
 typedef struct {
     hid_t group;
+    RlOutput *output;
+    FILE *stream; /* Takes the tables in place of the two above. */
     RlJob *job;
+    const RlSpillFile *spill_file;
     double n_bytes_done, n_bytes;
     uint8_t *batch;
-    FILE *stream; /* Takes the tables in place of the group. */
 } Writer;
 
-static gboolean write_items(Writer *writer, hid_t dataset, hid_t type, hsize_t *first,
-                            gconstpointer items, hsize_t n, GError **error) {
-    g_auto(RlH5Id) in_file = H5Dget_space(dataset), in_memory = H5Screate_simple(1, &n, NULL);
-    if (H5Sselect_hyperslab(in_file, H5S_SELECT_SET, first, NULL, &n, NULL) < 0 ||
-        H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, items) < 0)
-        return rl_h5_fail(error, _("cannot be written"));
-    *first += n;
-    writer->n_bytes_done += (double)(n * H5Tget_size(type));
-    return rl_job_report(writer->job, writer->n_bytes_done / writer->n_bytes, error);
-}
+/* A dataset that is being filled. */
+typedef struct {
+    hid_t dataset, type;
+    hsize_t length, n_written;
+} Table;
 
-static gboolean send_pieces(Writer *writer, size_t item_size, uint64_t length, const Piece *pieces,
-                            size_t n_pieces, GError **error) {
-    const size_t n_padding = -(length * item_size) % sizeof length;
-    gboolean ok = fwrite(&length, sizeof length, 1, writer->stream) == 1;
-    for (const Piece *piece = pieces; ok && piece < pieces + n_pieces; piece++)
-        ok = piece->length == 0 ||
-             fwrite(piece->items, item_size, piece->length, writer->stream) == piece->length;
-    if (!ok || fwrite(&(uint64_t){0}, 1, n_padding, writer->stream) != n_padding ||
-        fflush(writer->stream) != 0)
-        return rl_error_from_errno(error);
-    return rl_job_report(writer->job, 1, error);
+static gboolean write_batch(Writer *writer, Table *table, hsize_t n, size_t item_size,
+                            GError **error) {
+    if (writer->stream) {
+        if (fwrite(writer->batch, item_size, n, writer->stream) != n)
+            return rl_error_from_errno(error);
+    } else {
+        g_auto(RlH5Id) in_file = H5Dget_space(table->dataset),
+                       in_memory = H5Screate_simple(1, &n, NULL);
+        if (H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &table->n_written, NULL, &n, NULL) < 0 ||
+            H5Dwrite(table->dataset, table->type, in_memory, in_file, H5P_DEFAULT, writer->batch) <
+                0)
+            return rl_h5_fail(error, _("cannot be written"));
+        if (n * item_size >= BATCH_SIZE / 2 && !rl_output_keep_up(writer->output, error)) {
+            g_prefix_error(error, "%s: ", _("cannot be written"));
+            return FALSE;
+        }
+    }
+    table->n_written += n;
+    writer->n_bytes_done += (double)(n * item_size);
+    return rl_job_report(writer->job, writer->stream ? 1 : writer->n_bytes_done / writer->n_bytes,
+                         error);
 }
 
 /* Pieces are gathered into batches: a write for each of 100,000 lanes would take seconds. */
+static gboolean fill_table(Writer *writer, Table *table, size_t size, const Piece *piece,
+                           GError **error) {
+    const size_t capacity = BATCH_SIZE / size;
+    for (size_t n_held = 0; table->n_written < table->length; piece++)
+        for (size_t done = 0, n; done < piece->length; done += n) {
+            n = MIN(piece->length - done, capacity - n_held);
+            uint8_t *place = writer->batch + n_held * size;
+            const RlExtent extent = {piece->offset + (int64_t)(done * size), n * size};
+            if (piece->items)
+                memcpy(place, (const uint8_t *)piece->items + done * size, n * size);
+            else if (!rl_spill_file_read(writer->spill_file, extent, place, error))
+                return FALSE;
+            n_held += n;
+            if (n_held < capacity && table->n_written + n_held < table->length)
+                continue;
+            if (!write_batch(writer, table, n_held, size, error))
+                return FALSE;
+            n_held = 0;
+        }
+    return TRUE;
+}
+
+static gboolean send_pieces(Writer *writer, size_t item_size, uint64_t length, const Piece *pieces,
+                            GError **error) {
+    const size_t n_padding = -(length * item_size) % sizeof length;
+    if (fwrite(&length, sizeof length, 1, writer->stream) != 1)
+        return rl_error_from_errno(error);
+    return fill_table(writer, &(Table){.length = length}, item_size, pieces, error) &&
+           ((fwrite(&(uint64_t){0}, 1, n_padding, writer->stream) == n_padding &&
+             fflush(writer->stream) == 0) ||
+            rl_error_from_errno(error));
+}
+
 static gboolean write_pieces(Writer *writer, const RlDataset *layout, const Piece *pieces,
                              size_t n_pieces, GError **error) {
-    hsize_t length = 0, first = 0;
+    hsize_t length = 0;
     for (size_t i = 0; i < n_pieces; i++)
         length += pieces[i].length;
     if (writer->stream)
-        return send_pieces(writer, layout->item_size, length, pieces, n_pieces, error);
+        return send_pieces(writer, layout->item_size, length, pieces, error);
     if (length == 0) /* h5repack cannot compress a file with an empty dataset. */
         return TRUE;
     g_auto(RlH5Id) stored = rl_dataset_create_type(layout, TRUE),
@@ -67,43 +108,51 @@ static gboolean write_pieces(Writer *writer, const RlDataset *layout, const Piec
         H5Dcreate2(writer->group, layout->name, stored, space, H5P_DEFAULT, options, H5P_DEFAULT);
     if (dataset < 0)
         return rl_h5_fail(error, _("cannot be written"));
-
-    const size_t size = layout->item_size, capacity = BATCH_SIZE / size;
-    size_t n_held = 0;
-    for (const Piece *piece = pieces; piece < pieces + n_pieces; piece++)
-        for (size_t done = 0, n; done < piece->length; done += n) {
-            n = MIN(piece->length - done, capacity - n_held);
-            memcpy(writer->batch + n_held * size, (const uint8_t *)piece->items + done * size,
-                   n * size);
-            n_held += n;
-            if (n_held < capacity && first + n_held < length)
-                continue;
-            if (!write_items(writer, dataset, native, &first, writer->batch, n_held, error))
-                return FALSE;
-            n_held = 0;
-        }
-    return TRUE;
+    return fill_table(writer, &(Table){dataset, native, length, 0}, layout->item_size, pieces,
+                      error);
 }
 
 static gboolean write_whole(Writer *writer, const RlDataset *layout, gconstpointer items,
                             size_t length, GError **error) {
-    return write_pieces(writer, layout, &(Piece){items, length}, 1, error);
+    return write_pieces(writer, layout, &(Piece){items, length, 0}, 1, error);
+}
+
+static gboolean write_extents(Writer *writer, const RlDataset *layout, const GArray *extents,
+                              GError **error) {
+    g_autofree Piece *pieces = g_new(Piece, extents->len + 1);
+    for (guint i = 0; i < extents->len; i++) {
+        const RlExtent extent = g_array_index(extents, RlExtent, i);
+        pieces[i] = (Piece){NULL, extent.size / layout->item_size, extent.offset};
+    }
+    return write_pieces(writer, layout, pieces, extents->len, error);
+}
+
+static gboolean write_lane_part(Writer *writer, const RlRun *run, RlLanePart part, GError **error) {
+    if (run->spilled)
+        return write_extents(writer, &rl_stored_lane_parts[part], run->spilled->lane_parts[part],
+                             error);
+    g_autofree Piece *pieces = g_new(Piece, run->n_lanes + 1);
+    for (size_t i = 0; i < run->n_lanes; i++)
+        pieces[i] = (Piece){RL_LANE_ITEMS(&run->lanes[i], &rl_lane_parts[part]),
+                            RL_LANE_LENGTH(&run->lanes[i], &rl_lane_parts[part]), 0};
+    return write_pieces(writer, &rl_stored_lane_parts[part], pieces, run->n_lanes, error);
+}
+
+static gboolean write_arrows(Writer *writer, const RlRun *run, GError **error) {
+    if (run->spilled)
+        return write_extents(writer, &rl_stored_arrows, run->spilled->arrows, error);
+    g_autofree Piece *pieces = g_new(Piece, run->n_arrow_bins + 1);
+    for (size_t i = 0; i < run->n_arrow_bins; i++)
+        pieces[i] = (Piece){run->arrow_bins[i].arrows, run->arrow_bins[i].n_arrows, 0};
+    return write_pieces(writer, &rl_stored_arrows, pieces, run->n_arrow_bins, error);
 }
 
 static gboolean write_columns(Writer *writer, const RlRun *run, GError **error) {
-    g_autofree Piece *pieces = g_new(Piece, MAX(run->n_lanes, run->n_arrow_bins) + 1);
-    for (const RlLaneColumn *column = rl_lane_columns; column < rl_lane_columns + RL_N_LANE_COLUMNS;
-         column++) {
-        for (size_t i = 0; i < run->n_lanes; i++)
-            pieces[i] = (Piece){RL_LANE_ITEMS(&run->lanes[i], column),
-                                RL_LANE_LENGTH(&run->lanes[i], column)};
-        if (!write_pieces(writer, &column->dataset, pieces, run->n_lanes, error))
+    for (RlLanePart part = 0; part < RL_N_LANE_PARTS; part++)
+        if (!write_lane_part(writer, run, part, error))
             return FALSE;
-    }
-    for (size_t i = 0; i < run->n_arrow_bins; i++)
-        pieces[i] = (Piece){run->arrow_bins[i].arrows, run->arrow_bins[i].n_arrows};
     return write_whole(writer, &rl_stored_arrow_bins, run->arrow_bins, run->n_arrow_bins, error) &&
-           write_pieces(writer, &rl_stored_arrows, pieces, run->n_arrow_bins, error);
+           write_arrows(writer, run, error);
 }
 
 static gboolean write_undrawn(Writer *writer, const GArray *undrawn, GError **error) {
@@ -135,7 +184,21 @@ static gboolean write_tables(Writer *writer, const RlRun *run, GError **error) {
            write_whole(writer, &rl_stored_lanes, run->lanes, run->n_lanes, error);
 }
 
-static gboolean write_group(hid_t file, const RlRun *run, RlJob *job, GError **error) {
+static gboolean write_run(Writer writer, const RlRun *run, GError **error) {
+    g_autofree uint8_t *batch = g_malloc(BATCH_SIZE);
+    writer.batch = batch;
+    writer.spill_file = run->spilled ? run->spilled->file : NULL;
+    size_t n_bytes = run->n_arrows * sizeof(RlArrow) + run->n_lanes * sizeof(RlLane) + 1;
+    for (size_t i = 0; i < run->n_lanes; i++)
+        for (const RlLaneMember *part = rl_lane_parts; part < rl_lane_parts + RL_N_LANE_PARTS;
+             part++)
+            n_bytes += RL_LANE_LENGTH(&run->lanes[i], part) * part->item_size;
+    writer.n_bytes = (double)n_bytes;
+    return write_tables(&writer, run, error) && write_columns(&writer, run, error);
+}
+
+static gboolean write_group(hid_t file, const RlRun *run, RlOutput *output, RlJob *job,
+                            GError **error) {
     g_auto(RlH5Id) options = H5Pcreate(H5P_GROUP_CREATE), scalar = H5Screate(H5S_SCALAR);
     H5Pset_obj_track_times(options, false);
     g_auto(RlH5Id) group = H5Gcreate2(file, RL_H5_RUN_GROUP, H5P_DEFAULT, options, H5P_DEFAULT);
@@ -144,18 +207,10 @@ static gboolean write_group(hid_t file, const RlRun *run, RlJob *job, GError **e
                   : H5Acreate2(group, "version", H5T_STD_I32LE, scalar, H5P_DEFAULT, H5P_DEFAULT);
     if (version < 0 || H5Awrite(version, H5T_NATIVE_INT32, &(int32_t){RL_STORED_VERSION}) < 0)
         return rl_h5_fail(error, _("cannot be written"));
-    g_autofree uint8_t *batch = g_malloc(BATCH_SIZE);
-    Writer writer = {group,
-                     job,
-                     0,
-                     27.0 * (double)run->n_states + 40.0 * (double)run->n_arrows +
-                         16.0 * (double)run->n_events + 1,
-                     batch,
-                     NULL};
-    return write_tables(&writer, run, error) && write_columns(&writer, run, error);
+    return write_run((Writer){.group = group, .output = output, .job = job}, run, error);
 }
 
-static gboolean write_file(const RlRun *run, const char *path, GPtrArray *left_out, RlJob *job,
+static gboolean write_file(const RlRun *run, RlOutput *output, GPtrArray *left_out, RlJob *job,
                            GError **error) {
     g_autoptr(RlH5Lock) lock = rl_h5_lock();
     g_auto(RlH5Id) access = H5Pcreate(H5P_FILE_ACCESS), options = H5Pcreate(H5P_FILE_CREATE);
@@ -166,10 +221,10 @@ static gboolean write_file(const RlRun *run, const char *path, GPtrArray *left_o
     H5Pset_sieve_buf_size(access,
                           0); /* So that a full disk fails a write, and not a later close. */
     H5Pset_obj_track_times(options, false);
-    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, options, access);
+    const hid_t file = H5Fcreate(rl_output_get_draft_path(output), H5F_ACC_TRUNC, options, access);
     if (file < 0)
         return rl_h5_fail(error, _("cannot be written"));
-    const gboolean ok = write_group(file, run, job, error) &&
+    const gboolean ok = write_group(file, run, output, job, error) &&
                         rl_h5_write_attributes(file, run->attributes, left_out, job, error);
     if (H5Fclose(file) < 0 && ok)
         return rl_h5_fail(error, _("cannot be written"));
@@ -177,12 +232,12 @@ static gboolean write_file(const RlRun *run, const char *path, GPtrArray *left_o
 }
 
 gboolean rl_stored_send(const RlRun *run, int fd, RlJob *job, GError **error) {
-    Writer writer = {.job = job, .stream = fdopen(dup(fd), "w")};
-    if (!writer.stream)
+    FILE *stream = fdopen(dup(fd), "w");
+    if (!stream)
         return rl_error_from_errno(error);
-    rewind(writer.stream);
-    const gboolean ok = write_tables(&writer, run, error) && write_columns(&writer, run, error);
-    (void)fclose(writer.stream);
+    rewind(stream);
+    const gboolean ok = write_run((Writer){.stream = stream, .job = job}, run, error);
+    (void)fclose(stream);
     return ok;
 }
 
@@ -202,7 +257,7 @@ gboolean rl_stored_write(const RlRun *run, const char *path, GPtrArray *left_out
     g_autoptr(RlOutput) output = rl_output_begin(path, error);
     if (!output)
         return FALSE;
-    if (write_file(run, rl_output_get_draft_path(output), left_out, job, error))
+    if (write_file(run, output, left_out, job, error))
         return rl_output_commit(output, error);
     rl_error_prefix_path(error, path);
     return FALSE;
