@@ -2,6 +2,7 @@
 
 #include "base/rl-column.h"
 #include "formats/rl-message-table.h"
+#include "model/rl-builder-inline.h"
 
 #include <glib/gi18n.h>
 
@@ -43,8 +44,9 @@ static inline RlColumn *get_stack(RlMatcher *matcher, uint32_t lane) {
     return (RlColumn *)matcher->stacks.data + lane;
 }
 
-void rl_matcher_begin(RlMatcher *matcher, const RlMark *mark) {
-    const uint32_t order = rl_builder_next_order(matcher->builder, mark->lane);
+static inline __attribute__((always_inline)) void begin_state(RlMatcher *matcher,
+                                                              const RlMark *mark) {
+    const uint32_t order = rl_builder_take_place(matcher->builder, mark->lane);
     /* Field by field: a copy of the whole would stall on the caller's narrower stores. */
     *RL_COLUMN_PUSH(get_stack(matcher, mark->lane), Begin) = (Begin){
         {mark->time_ns, mark->lane, mark->key, mark->category, mark->text, mark->comm}, order};
@@ -57,18 +59,21 @@ G_GNUC_NO_INLINE static void leave_mark(RlMatcher *matcher, const RlMark *mark,
     rl_builder_add_leftover(matcher->builder, mark->lane, &leftover);
 }
 
-static inline void close_state(RlMatcher *matcher, const Begin *begin, const RlMark *end) {
+static inline gboolean is_collective(const RlMatcher *matcher, const RlMark *begin) {
+    return begin->comm >= 0 && rl_builder_is_collective(matcher->builder, begin->category);
+}
+
+G_GNUC_NO_INLINE static void close_state(RlMatcher *matcher, const Begin *begin,
+                                         const RlMark *end) {
     const RlMark *mark = &begin->mark;
-    if (G_UNLIKELY(end->time_ns < mark->time_ns)) {
+    if (end->time_ns < mark->time_ns) {
         leave_mark(matcher, mark, RL_LEFTOVER_OPEN_STATE);
         leave_mark(matcher, end, RL_LEFTOVER_STRAY_END);
         matcher->n_reversed++;
         return;
     }
-    const gboolean is_collective =
-        mark->comm >= 0 &&
-        rl_builder_get_family(matcher->builder, mark->category) == RL_FAMILY_COLLECTIVE;
-    const RlStateExtra extra = {mark->text, end->text, is_collective, mark->comm, -1};
+    const RlStateExtra extra = {mark->text, end->text, is_collective(matcher, mark), mark->comm,
+                                -1};
     rl_builder_add_state(matcher->builder, mark->lane, begin->order, mark->category, mark->time_ns,
                          end->time_ns, &extra);
 }
@@ -87,13 +92,8 @@ G_GNUC_NO_INLINE static void set_aside(RlMatcher *matcher, RlColumn *stack) {
     stack->length = 0;
 }
 
-void rl_matcher_end(RlMatcher *matcher, const RlMark *mark) {
-    RlColumn *stack = get_stack(matcher, mark->lane);
-    const Begin *stacked = stack->data;
-    if (stack->length > 0 && stacked[stack->length - 1].mark.key == mark->key) {
-        close_state(matcher, &stacked[--stack->length], mark);
-        return;
-    }
+G_GNUC_NO_INLINE static void end_older_state(RlMatcher *matcher, RlColumn *stack,
+                                             const RlMark *mark) {
     set_aside(matcher, stack);
     GArray *begins = g_hash_table_lookup(matcher->aside, rl_pair_key(mark->lane, mark->key));
     if (!begins || begins->len == 0) {
@@ -104,15 +104,73 @@ void rl_matcher_end(RlMatcher *matcher, const RlMark *mark) {
     g_array_set_size(begins, begins->len - 1);
 }
 
-void rl_matcher_message(RlMatcher *matcher, const RlMessage *message) {
-    const RlMessage *partner = rl_message_table_meet(&matcher->waiting, message);
-    if (!partner)
+static inline __attribute__((always_inline)) void end_state(RlMatcher *matcher, const RlMark *end) {
+    RlColumn *stack = get_stack(matcher, end->lane);
+    const Begin *stacked = stack->data;
+    if (G_UNLIKELY(stack->length == 0 || stacked[stack->length - 1].mark.key != end->key)) {
+        end_older_state(matcher, stack, end);
         return;
-    const RlMessage *send = message->is_send ? message : partner;
-    const RlMessage *recv = message->is_send ? partner : message;
-    const RlArrow arrow = {send->time_ns, recv->time_ns,     send->bytes,     send->lane,
-                           recv->lane,    send->channel.tag, RL_ARROW_MESSAGE};
-    rl_builder_add_arrow(matcher->builder, &arrow);
+    }
+    const Begin *begin = &stacked[--stack->length];
+    const RlMark *mark = &begin->mark;
+    if (end->time_ns < mark->time_ns || mark->text || end->text || is_collective(matcher, mark) ||
+        !rl_builder_fill_place(
+            matcher->builder, end->lane,
+            (RlDraftState){mark->time_ns, end->time_ns, mark->category, begin->order}))
+        close_state(matcher, begin, end);
+}
+
+void rl_matcher_begin(RlMatcher *matcher, const RlMark *mark) { begin_state(matcher, mark); }
+
+void rl_matcher_end(RlMatcher *matcher, const RlMark *mark) { end_state(matcher, mark); }
+
+void rl_matcher_add_marks(RlMatcher *matcher, const RlMark *marks, const bool *are_ends, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        /* They may lie in another core's cache. */
+        __builtin_prefetch((gconstpointer)((uintptr_t)&marks[i] + 32 * sizeof *marks));
+        if (G_UNLIKELY(marks[i].lane == RL_NO_LANE))
+            continue;
+        if (are_ends[i])
+            end_state(matcher, &marks[i]);
+        else
+            begin_state(matcher, &marks[i]);
+    }
+}
+
+/* Each step takes the whole batch, so that the processor works on several messages side by side. */
+static void match_batch(RlMatcher *matcher, const RlMessage *messages, size_t n) {
+    uint32_t hashes[RL_BATCH_SIZE];
+    RlArrow arrows[RL_BATCH_SIZE];
+    size_t n_arrows = 0;
+    for (size_t i = 0; i < n; i++) {
+        hashes[i] = rl_channel_hash(&messages[i].channel);
+        rl_message_table_prefetch(&matcher->waiting, hashes[i]);
+    }
+    for (size_t i = 0; i < n; i++) {
+        const RlMessage *message = &messages[i];
+        const RlMessage *partner =
+            message->lane != RL_NO_LANE
+                ? rl_message_table_meet(&matcher->waiting, message, hashes[i])
+                : NULL;
+        if (!partner)
+            continue;
+        const RlMessage *send = message->is_send ? message : partner;
+        const RlMessage *recv = message->is_send ? partner : message;
+        arrows[n_arrows++] =
+            (RlArrow){send->time_ns, recv->time_ns,     send->bytes,     send->lane,
+                      recv->lane,    send->channel.tag, RL_ARROW_MESSAGE};
+    }
+    if (n_arrows > 0)
+        rl_builder_add_arrows(matcher->builder, arrows, n_arrows);
+}
+
+void rl_matcher_message(RlMatcher *matcher, const RlMessage *message) {
+    match_batch(matcher, message, 1);
+}
+
+void rl_matcher_add_messages(RlMatcher *matcher, const RlMessage *messages, size_t n) {
+    for (size_t i = 0; i < n; i += RL_BATCH_SIZE)
+        match_batch(matcher, messages + i, MIN(n - i, RL_BATCH_SIZE));
 }
 
 static void leave_begins(RlMatcher *matcher, const Begin *begins, size_t n) {

@@ -5,6 +5,8 @@
 
 #include "model/rl-builder.h"
 
+#include <stdbool.h>
+
 typedef struct RlMatcher RlMatcher;
 
 /* A begin or an end. An end closes the lane's latest open begin with its key. */
@@ -42,6 +44,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMatcher, rl_matcher_free)
 void rl_matcher_begin(RlMatcher *matcher, const RlMark *mark);
 void rl_matcher_end(RlMatcher *matcher, const RlMark *mark);
 void rl_matcher_message(RlMatcher *matcher, const RlMessage *message);
+
+/* The same for many records at once, which is quicker. Those on RL_NO_LANE are passed over. */
+void rl_matcher_add_marks(RlMatcher *matcher, const RlMark *marks, const bool *are_ends, size_t n);
+void rl_matcher_add_messages(RlMatcher *matcher, const RlMessage *messages, size_t n);
 
 /* Turns everything still waiting into leftovers. */
 void rl_matcher_finish(RlMatcher *matcher);

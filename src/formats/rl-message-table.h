@@ -101,11 +101,14 @@ static inline uint32_t rl_message_table_store(RlMessageTable *table, const RlMes
     return link;
 }
 
+static inline void rl_message_table_prefetch(const RlMessageTable *table, uint32_t hash) {
+    __builtin_prefetch(&table->queues[hash & (table->n_places - 1)]);
+}
+
 /* Takes out the message's partner, which is valid until the next call. If there is none, the
- * message waits, and the result is NULL. */
+ * message waits, and the result is NULL. The hash is that of its channel. */
 static inline const RlMessage *rl_message_table_meet(RlMessageTable *table,
-                                                     const RlMessage *message) {
-    const uint32_t hash = rl_channel_hash(&message->channel);
+                                                     const RlMessage *message, uint32_t hash) {
     const size_t mask = table->n_places - 1;
     size_t at = hash & mask;
     for (; table->queues[at].oldest != 0; at = (at + 1) & mask) {

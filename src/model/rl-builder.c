@@ -3,25 +3,11 @@
 #include "base/rl-error.h"
 #include "base/rl-parallel.h"
 #include "base/rl-text.h"
-#include "model/rl-draft.h"
+#include "model/rl-builder-inline.h"
 
 #include <glib/gi18n.h>
 
 enum { MAX_WARNINGS = 12 };
-
-struct RlBuilder {
-    RlDraft draft;
-    RlRange span;
-    RlRun *run;
-    GHashTable *lane_handles; /* Both tables hold a handle plus one. */
-    RlColumn categories;
-    GHashTable *category_handles;
-    size_t n_backward_arrows;
-    size_t n_unsaid_warnings;
-    GError *refusal;
-    const RlSpill *spill;
-    size_t spill_at; /* In the draft's bytes. */
-};
 
 RlBuilder *rl_builder_new(void) {
     RlBuilder *builder = g_new0(RlBuilder, 1);
@@ -32,10 +18,6 @@ RlBuilder *rl_builder_new(void) {
     builder->spill = rl_spill_get_thread_default();
     builder->spill_at = builder->spill ? builder->spill->max_held_bytes : SIZE_MAX;
     return builder;
-}
-
-static inline RlLaneDraft *get_draft(const RlBuilder *builder, size_t lane) {
-    return (RlLaneDraft *)builder->draft.lanes.data + lane;
 }
 
 static void free_builder(gpointer data) {
@@ -54,16 +36,14 @@ void rl_builder_free(RlBuilder *builder) {
 }
 
 /* After a refusal the records are dropped, since the reader may not look for a while. */
-G_GNUC_NO_INLINE static void spill(RlBuilder *builder) {
+void rl_builder_spill(RlBuilder *builder) {
     builder->spill_at = builder->draft.n_bytes + builder->spill->max_held_bytes;
     if (builder->refusal || !rl_draft_spill(&builder->draft, builder->spill, &builder->refusal))
         rl_draft_drop_records(&builder->draft);
 }
 
 static inline gpointer add_bytes(RlBuilder *builder, RlPile *pile, size_t n, size_t item_size) {
-    if (G_UNLIKELY(builder->draft.n_bytes > builder->spill_at))
-        spill(builder);
-    builder->draft.n_bytes += n * item_size;
+    rl_builder_count_bytes(builder, n * item_size);
     return rl_column_grow(&pile->held, n, item_size);
 }
 
@@ -115,7 +95,7 @@ void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color)
 }
 
 void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label) {
-    get_draft(builder, lane)->label = rl_builder_add_text(builder, lane, label);
+    rl_builder_get_draft(builder, lane)->label = rl_builder_add_text(builder, lane, label);
 }
 
 void rl_builder_add_undrawn(RlBuilder *builder, const char *kind, uint64_t count) {
@@ -139,67 +119,68 @@ RlAttributes *rl_builder_get_attributes(RlBuilder *builder) { return builder->ru
 uint32_t rl_builder_add_text(RlBuilder *builder, uint32_t lane, const char *text) {
     if (!text || !*text)
         return 0;
-    RlPile *texts = &get_draft(builder, lane)->texts;
+    RlPile *texts = &rl_builder_get_draft(builder, lane)->texts;
     const size_t offset = rl_pile_get_length(texts), size = strlen(text) + 1;
     memcpy(add_bytes(builder, texts, size, 1), text, size);
     return (uint32_t)offset + 1;
 }
 
 uint32_t rl_builder_next_order(RlBuilder *builder, uint32_t lane) {
-    RlLaneDraft *draft = get_draft(builder, lane);
-    ADD(builder, &draft->states, RlDraftState)->category = RL_NO_CATEGORY;
-    return (uint32_t)draft->n_begins++;
-}
-
-static inline void widen_span(RlBuilder *builder, int64_t from_ns, int64_t to_ns) {
-    builder->span.from_ns = MIN(builder->span.from_ns, from_ns);
-    builder->span.to_ns = MAX(builder->span.to_ns, to_ns);
-}
-
-G_GNUC_NO_INLINE static void add_odd_state(RlBuilder *builder, RlLaneDraft *draft,
-                                           const RlDraftState *state, const RlStateExtra *extra) {
-    const RlStateExtra *more = extra ? extra : &(const RlStateExtra){0};
-    *ADD(builder, &draft->odd_states, RlDraftOddState) = (RlDraftOddState){
-        *state, more->begin_text, more->end_text, more->is_collective, more->comm, more->root};
+    return rl_builder_take_place(builder, lane);
 }
 
 void rl_builder_add_state(RlBuilder *builder, uint32_t lane, uint32_t order, uint32_t category,
                           int64_t begin_ns, int64_t end_ns, const RlStateExtra *extra) {
-    RlLaneDraft *draft = get_draft(builder, lane);
-    const RlColumn *places = &draft->states.held;
-    const size_t place = order - (draft->n_begins - places->length);
-    widen_span(builder, begin_ns, end_ns);
-    if (place >= places->length ||
-        ((const RlDraftState *)places->data)[place].category != RL_NO_CATEGORY ||
-        (extra && (extra->begin_text || extra->end_text || extra->is_collective))) {
-        add_odd_state(builder, draft, &(RlDraftState){begin_ns, end_ns, category, order}, extra);
+    static const RlStateExtra none;
+    const RlDraftState state = {begin_ns, end_ns, category, order};
+    const RlStateExtra *more = extra ? extra : &none;
+    if (!more->begin_text && !more->end_text && !more->is_collective &&
+        rl_builder_fill_place(builder, lane, state))
         return;
-    }
-    ((RlDraftState *)places->data)[place] = (RlDraftState){begin_ns, end_ns, category, order};
-    draft->n_placed++;
+    *ADD(builder, &rl_builder_get_draft(builder, lane)->odd_states, RlDraftOddState) =
+        (RlDraftOddState){state,      more->begin_text, more->end_text, more->is_collective,
+                          more->comm, more->root};
+    rl_builder_widen_span(builder, begin_ns, end_ns);
 }
 
 void rl_builder_add_event(RlBuilder *builder, uint32_t lane, RlEvent event) {
-    *ADD(builder, &get_draft(builder, lane)->events, RlEvent) = event;
-    widen_span(builder, event.time_ns, event.time_ns);
+    *ADD(builder, &rl_builder_get_draft(builder, lane)->events, RlEvent) = event;
+    rl_builder_widen_span(builder, event.time_ns, event.time_ns);
 }
 
 void rl_builder_add_leftover(RlBuilder *builder, uint32_t lane, const RlLeftover *leftover) {
-    *ADD(builder, &get_draft(builder, lane)->leftovers, RlLeftover) = *leftover;
-    widen_span(builder, leftover->time_ns, leftover->time_ns);
+    *ADD(builder, &rl_builder_get_draft(builder, lane)->leftovers, RlLeftover) = *leftover;
+    rl_builder_widen_span(builder, leftover->time_ns, leftover->time_ns);
 }
 
-void rl_builder_add_arrow(RlBuilder *builder, const RlArrow *arrow) {
+static inline RlPile *find_bin(RlBuilder *builder, const RlArrow *arrow) {
     const int64_t from_ns = rl_arrow_get_earlier(arrow), to_ns = rl_arrow_get_later(arrow);
     const uint64_t ends = (uint64_t)arrow->send_lane << 32 | arrow->recv_lane;
     const uint64_t hash = rl_mix(rl_mix(rl_mix(ends) + (uint64_t)from_ns) + (uint64_t)to_ns +
                                  ((uint64_t)arrow->tag << 32));
     const int rarity = MIN(__builtin_clzll(hash | 1), RL_N_RARITIES - 1);
     const int duration_class = (63 - __builtin_clzll((uint64_t)(to_ns - from_ns) | 1)) / 2;
-    *ADD(builder, &builder->draft.arrows[rarity][duration_class], RlArrow) = *arrow;
+    return &builder->draft.arrows[rarity][duration_class];
+}
+
+static inline void add_to_bin(RlBuilder *builder, RlPile *bin, const RlArrow *arrow) {
     builder->n_backward_arrows +=
         (arrow->flags & RL_ARROW_MESSAGE) && arrow->recv_ns < arrow->send_ns;
-    widen_span(builder, from_ns, to_ns);
+    rl_builder_widen_span(builder, rl_arrow_get_earlier(arrow), rl_arrow_get_later(arrow));
+    *ADD(builder, bin, RlArrow) = *arrow;
+}
+
+void rl_builder_add_arrow(RlBuilder *builder, const RlArrow *arrow) {
+    add_to_bin(builder, find_bin(builder, arrow), arrow);
+}
+
+void rl_builder_add_arrows(RlBuilder *builder, const RlArrow *arrows, size_t n) {
+    RlPile *bins[RL_BATCH_SIZE];
+    g_assert(n <= RL_BATCH_SIZE);
+    for (size_t i = 0; i < n; i++)
+        bins[i] = find_bin(builder, &arrows[i]);
+    for (size_t i = 0; i < n; i++)
+        add_to_bin(builder, bins[i], &arrows[i]);
 }
 
 void rl_builder_warn(RlBuilder *builder, const char *format, ...) {

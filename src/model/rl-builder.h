@@ -60,6 +60,10 @@ void rl_builder_add_event(RlBuilder *builder, uint32_t lane, RlEvent event);
 void rl_builder_add_leftover(RlBuilder *builder, uint32_t lane, const RlLeftover *leftover);
 void rl_builder_add_arrow(RlBuilder *builder, const RlArrow *arrow);
 
+/* Up to RL_BATCH_SIZE at once, which is quicker: the processor works on several side by side. */
+enum { RL_BATCH_SIZE = 256 };
+void rl_builder_add_arrows(RlBuilder *builder, const RlArrow *arrows, size_t n);
+
 /* One line. After the first few, warnings are only counted. */
 void rl_builder_warn(RlBuilder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -11,7 +11,7 @@ enum { CHUNK_SIZE = 1 << 18, MAX_CHUNKS = 16, CACHE_LINE_SIZE = 64, HEADER_SIZE 
 typedef struct {
     RlBlockEnd end;
     size_t stop;
-    size_t items_end;
+    size_t items_end[RL_BLOCK_N_COLUMNS];
 } Decoded;
 
 /* Whole blocks that are read at once. Aligned, since neighbours are filled by different cores. */
@@ -20,7 +20,7 @@ typedef struct {
     size_t size;
     GError *error;
     RlColumn decoded; /* A Decoded for each block. */
-    RlColumn items;
+    RlColumn items[RL_BLOCK_N_COLUMNS];
 } Chunk;
 
 typedef struct {
@@ -74,13 +74,16 @@ static void read_chunk(size_t index, size_t slot, gpointer data) {
         rl_source_read(blocks->source, blocks->first + (int64_t)done, chunk->bytes,
                        MIN(walk->chunk_size, walk->length - done), &chunk->error);
     chunk->size = (size_t)MAX(n_read, 0);
-    chunk->decoded.length = chunk->items.length = 0;
+    chunk->decoded.length = 0;
+    for (size_t i = 0; i < RL_BLOCK_N_COLUMNS; i++)
+        chunk->items[i].length = 0;
     for (size_t at = 0; walk->decoder && at < chunk->size; at += blocks->block_size) {
         Decoded *decoded = RL_COLUMN_PUSH(&chunk->decoded, Decoded);
         decoded->end =
             walk->decoder->decode(chunk->bytes + at, MIN(blocks->block_size, chunk->size - at),
-                                  &decoded->stop, &chunk->items, walk->data);
-        decoded->items_end = chunk->items.length;
+                                  &decoded->stop, chunk->items, walk->data);
+        for (size_t i = 0; i < RL_BLOCK_N_COLUMNS; i++)
+            decoded->items_end[i] = chunk->items[i].length;
     }
 }
 
@@ -102,9 +105,9 @@ static gboolean apply_chunk(size_t index, size_t slot, gpointer data) {
     for (size_t i = 0, at = 0; at < chunk->size; i++, at += blocks->block_size) {
         const size_t size = MIN(blocks->block_size, chunk->size - at);
         if (walk->decoder) {
-            const size_t first_item = decoded.items_end;
+            const Decoded before = decoded;
             decoded = ((const Decoded *)chunk->decoded.data)[i];
-            walk->decoder->apply(&chunk->items, first_item, decoded.items_end, walk->data);
+            walk->decoder->apply(chunk->items, before.items_end, decoded.items_end, walk->data);
         } else {
             decoded.end = walk->func(chunk->bytes + at, size, &decoded.stop, walk->data);
         }
@@ -130,7 +133,8 @@ static gboolean run_walk(Walk walk, GError **error) {
     for (size_t i = 0; i < MAX_CHUNKS; i++) {
         g_aligned_free(chunks[i].bytes);
         g_free(chunks[i].decoded.data);
-        g_free(chunks[i].items.data);
+        for (size_t column = 0; column < RL_BLOCK_N_COLUMNS; column++)
+            g_free(chunks[i].items[column].data);
         g_clear_error(&chunks[i].error);
     }
     if (!walk.error)

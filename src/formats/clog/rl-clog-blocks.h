@@ -39,14 +39,17 @@ typedef struct {
 gboolean rl_clog_blocks_walk(const RlClogBlocks *blocks, RlBuilder *builder, RlBlockFunc func,
                              gpointer data, RlClogOutcome *outcome, GError **error);
 
+enum { RL_BLOCK_N_COLUMNS = 4 };
+
 /* An RlBlockFunc in two steps, so that the first can run ahead on other cores. */
 typedef struct {
-    /* On any thread, in any order, and perhaps past the log's end. Appends items of one type, which
-     * may point into the block. */
-    RlBlockEnd (*decode)(const uint8_t *block, size_t size, size_t *stop, RlColumn *items,
+    /* On any thread, in any order, and perhaps past the log's end. Appends items to the columns,
+     * each of one type. They may point into the block. */
+    RlBlockEnd (*decode)(const uint8_t *block, size_t size, size_t *stop, RlColumn *columns,
                          gconstpointer data);
-    /* Takes the items from `first` to before `end`, in the file's order, on the caller's thread. */
-    void (*apply)(const RlColumn *items, size_t first, size_t end, gpointer data);
+    /* Takes each column's items from its `first` to before its `end`, in the file's order, on the
+     * caller's thread. */
+    void (*apply)(const RlColumn *columns, const size_t *first, const size_t *end, gpointer data);
 } RlBlockDecoder;
 
 gboolean rl_clog_blocks_decode(const RlClogBlocks *blocks, RlBuilder *builder,

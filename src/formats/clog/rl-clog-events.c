@@ -8,8 +8,6 @@
 
 enum { FIRST_SOLO_EVENT = 5000, COMM_INIT = -10, COMM_FINALIZE = -9, N_RECENT = 1024 };
 
-typedef enum { BEGIN, END, INSTANT } Role;
-
 /* Shared by a state's two events. */
 typedef struct {
     RlClogLook look;
@@ -19,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int32_t number;
-    Role role;
+    RlClogRole role;
     Definition *definition;
 } Meaning;
 
@@ -74,12 +72,12 @@ static void set_meaning(RlClogEvents *events, Meaning meaning) {
 void rl_clog_events_define_state(RlClogEvents *events, int32_t begin, int32_t end,
                                  RlClogLook look) {
     Definition *definition = new_definition(events, look);
-    set_meaning(events, (Meaning){begin, BEGIN, g_rc_box_acquire(definition)});
-    set_meaning(events, (Meaning){end, END, definition});
+    set_meaning(events, (Meaning){begin, RL_CLOG_BEGIN, g_rc_box_acquire(definition)});
+    set_meaning(events, (Meaning){end, RL_CLOG_END, definition});
 }
 
 void rl_clog_events_define_instant(RlClogEvents *events, int32_t number, RlClogLook look) {
-    set_meaning(events, (Meaning){number, INSTANT, new_definition(events, look)});
+    set_meaning(events, (Meaning){number, RL_CLOG_INSTANT, new_definition(events, look)});
 }
 
 static gint compare_meanings(gconstpointer a, gconstpointer b) {
@@ -95,13 +93,13 @@ void rl_clog_events_seal(RlClogEvents *events, RlClogGuess guess) {
     for (const GList *item = meanings; item; item = item->next) {
         const Meaning *meaning = item->data;
         const RlClogLook *look = &meaning->definition->look;
-        if (meaning->role == END)
+        if (meaning->role == RL_CLOG_END)
             continue;
         g_autofree char *text =
             g_strconcat(look->color, *look->color && *look->format ? ", " : "", look->format, NULL);
         rl_attributes_add_text(rl_builder_get_attributes(events->builder),
-                               meaning->role == BEGIN ? "/definitions/states"
-                                                      : "/definitions/events",
+                               meaning->role == RL_CLOG_BEGIN ? "/definitions/states"
+                                                              : "/definitions/events",
                                look->name, text);
     }
 }
@@ -149,21 +147,30 @@ G_GNUC_NO_INLINE static Meaning look_up(RlClogEvents *events, int32_t number) {
     return *meaning;
 }
 
-void rl_clog_events_log(RlClogEvents *events, int32_t number, uint32_t lane, int64_t time_ns,
-                        int32_t comm, const uint8_t *cargo, size_t cargo_size) {
+RlClogRole rl_clog_events_read(RlClogEvents *events, int32_t number, RlMark *mark,
+                               const uint8_t *cargo, size_t cargo_size) {
     Meaning *meaning = &events->recent[(uint32_t)number % N_RECENT];
     if (G_UNLIKELY(!meaning->definition || meaning->number != number))
         *meaning = look_up(events, number);
     const Definition *definition = meaning->definition;
-    RlMark mark = {time_ns, lane, definition->key, definition->category, 0, comm};
+    mark->key = definition->key;
+    mark->category = definition->category;
     if (cargo) {
         rl_clog_cargo_decode(events->cargo, definition->look.format, cargo, cargo_size);
-        mark.text = rl_builder_add_text(events->builder, lane, events->cargo->str);
+        mark->text = rl_builder_add_text(events->builder, mark->lane, events->cargo->str);
     }
-    if (meaning->role == BEGIN)
+    if (meaning->role == RL_CLOG_INSTANT)
+        rl_builder_add_event(events->builder, mark->lane,
+                             (RlEvent){mark->time_ns, mark->category, mark->text});
+    return meaning->role;
+}
+
+void rl_clog_events_log(RlClogEvents *events, int32_t number, uint32_t lane, int64_t time_ns,
+                        int32_t comm, const uint8_t *cargo, size_t cargo_size) {
+    RlMark mark = {.time_ns = time_ns, .lane = lane, .comm = comm};
+    const RlClogRole role = rl_clog_events_read(events, number, &mark, cargo, cargo_size);
+    if (role == RL_CLOG_BEGIN)
         rl_matcher_begin(events->matcher, &mark);
-    else if (meaning->role == END)
+    else if (role == RL_CLOG_END)
         rl_matcher_end(events->matcher, &mark);
-    else
-        rl_builder_add_event(events->builder, lane, (RlEvent){time_ns, mark.category, mark.text});
 }

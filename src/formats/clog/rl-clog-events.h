@@ -33,3 +33,10 @@ void rl_clog_events_seal(RlClogEvents *events, RlClogGuess guess);
 /* Passes an event on as a begin, an end or an instant. The cargo may be NULL. */
 void rl_clog_events_log(RlClogEvents *events, int32_t number, uint32_t lane, int64_t time_ns,
                         int32_t comm, const uint8_t *cargo, size_t cargo_size);
+
+typedef enum { RL_CLOG_BEGIN = 1, RL_CLOG_END, RL_CLOG_INSTANT } RlClogRole;
+
+/* The same, but leaves a begin or an end to the caller. The mark comes with its time, lane and
+ * communicator. A number always gives the same role, key and category. */
+RlClogRole rl_clog_events_read(RlClogEvents *events, int32_t number, RlMark *mark,
+                               const uint8_t *cargo, size_t cargo_size);

@@ -1,5 +1,8 @@
 /* Two passes over CLOG2 records: definitions and communicators, which may come last, then events.
- */
+ *
+ * Matching is for one thread, so the decoders on the others do all they can: they turn records into
+ * marks and messages. For that they read two tables, whose entries the matching thread writes once.
+ * What they cannot find there they leave to it, as a chore. */
 #include "formats/clog/rl-clog2-records.h"
 
 #include "base/rl-column.h"
@@ -9,6 +12,7 @@
 #include "formats/clog/rl-clog2-layout.h"
 
 #include <glib/gi18n.h>
+#include <stdatomic.h>
 
 enum { SEND = -101, RECEIVE = -102 };
 enum {
@@ -19,35 +23,39 @@ enum {
     COMM_LOCAL = 101,
     COMM_INTER = 1000
 };
-enum { N_RECENT_PLACES = 1 << 14 };
+enum { TABLE_SIZE = 1 << 17, WINDOW_SIZE = 1 << 13 };
+enum { MARKS, ARE_ENDS, MESSAGES, CHORES }; /* The decoders' columns. */
 
 /* Where a record's header says that it was logged. */
 typedef struct {
     int32_t comm, rank, thread;
-    uint32_t lane_plus_one;
 } Place;
 
-/* A record in our byte order. It holds all that a plain event or a message needs, so the thread
- * that matches them does not fetch the block from another core's cache. */
 typedef struct {
-    int64_t time_ns;
-    int32_t comm, rank, thread;
-    uint32_t type;
-    int32_t number; /* An event's number, or a message's kind. */
-    union {
-        struct {
-            int32_t peer_comm, peer_rank, tag, bytes;
-        } message;
-        const uint8_t *body; /* Of any other record. */
-    };
-} Record;
+    Place place;
+    _Atomic uint32_t lane_plus_one; /* Written last. */
+} KnownPlace;
+
+/* An event's number that begins or ends a state. */
+typedef struct {
+    int32_t number;
+    uint32_t key, category;
+    _Atomic uint32_t role; /* An RlClogRole, or 0. Written last. */
+} KnownNumber;
+
+/* A definition; or an event or a message, which has its place in a column but only a time there. */
+typedef struct {
+    const RlClog2Header *header;
+    size_t index;
+} Chore;
 
 typedef struct {
     RlBuilder *builder;
     RlMatcher *matcher;
     RlClogEvents *events;
     GHashTable *world_ranks; /* (comm, rank) to the world rank. */
-    Place *recent_places;
+    KnownPlace *places;
+    KnownNumber *numbers;
     size_t n_skipped;
 
     /* Each per-rank file numbers its communicators itself; their stamps tell which are one. */
@@ -71,7 +79,7 @@ static inline int32_t get_comm(const Reader *reader, int32_t comm) {
     return ours != 0 ? ours : comm;
 }
 
-static int32_t get_world_rank(const Reader *reader, int32_t comm, int32_t rank) {
+static inline int32_t get_world_rank(const Reader *reader, int32_t comm, int32_t rank) {
     gpointer world_rank;
     return comm != 0 && g_hash_table_lookup_extended(reader->world_ranks,
                                                      rl_pair_key((uint32_t)comm, (uint32_t)rank),
@@ -139,145 +147,290 @@ static void read_definition(Reader *reader, uint32_t type, gconstpointer body) {
     }
 }
 
-/* Kept out of line, which lets find_place() be inlined. */
-G_GNUC_NO_INLINE static const Place *set_place(Reader *reader, Place *place, int32_t comm,
-                                               int32_t rank, int32_t thread) {
-    if (rank < 0 || thread < 0) {
+static inline Place read_place(const Reader *reader, const RlClog2Header *header) {
+    return (Place){get_comm(reader, get_int(reader, header->comm)), get_int(reader, header->rank),
+                   get_int(reader, header->thread)};
+}
+
+static inline KnownPlace *get_known_place(const Reader *reader, Place place) {
+    return &reader->places[((uint32_t)place.rank + (uint32_t)place.thread * 4099 +
+                            (uint32_t)place.comm * 1031) %
+                           TABLE_SIZE];
+}
+
+static inline KnownNumber *get_known_number(const Reader *reader, int32_t number) {
+    return &reader->numbers[(uint32_t)number % TABLE_SIZE];
+}
+
+/* RL_NO_LANE for a place that is not in the table. */
+static inline uint32_t find_lane(const Reader *reader, Place place) {
+    const KnownPlace *known = get_known_place(reader, place);
+    const uint32_t lane_plus_one =
+        atomic_load_explicit(&known->lane_plus_one, memory_order_acquire);
+    return G_LIKELY(lane_plus_one > 0 && known->place.comm == place.comm &&
+                    known->place.rank == place.rank && known->place.thread == place.thread)
+               ? lane_plus_one - 1
+               : RL_NO_LANE;
+}
+
+/* RL_NO_LANE for an impossible place. */
+static uint32_t make_lane(Reader *reader, Place place) {
+    uint32_t lane = find_lane(reader, place);
+    if (lane != RL_NO_LANE)
+        return lane;
+    if (place.rank < 0 || place.thread < 0) {
         reader->n_skipped++;
-        return NULL;
+        return RL_NO_LANE;
     }
-    *place =
-        (Place){comm, rank, thread,
-                rl_builder_lane(reader->builder, get_world_rank(reader, comm, rank), thread) + 1};
-    return place;
-}
-
-/* NULL for an impossible place. */
-static inline const Place *find_place(Reader *reader, const Record *record) {
-    const int32_t comm = get_comm(reader, record->comm);
-    const int32_t rank = record->rank, thread = record->thread;
-    Place *place =
-        &reader->recent_places[((uint32_t)rank + (uint32_t)thread * 4099 + (uint32_t)comm * 1031) %
-                               N_RECENT_PLACES];
-    if (G_LIKELY(place->lane_plus_one > 0 && place->comm == comm && place->rank == rank &&
-                 place->thread == thread))
-        return place;
-    return set_place(reader, place, comm, rank, thread);
-}
-
-static inline void read_message(Reader *reader, const Record *record) {
-    const int32_t kind = record->number, peer = record->message.peer_rank;
-    if (kind != SEND && kind != RECEIVE) {
-        reader->n_skipped++;
-        return;
+    lane = rl_builder_lane(reader->builder, get_world_rank(reader, place.comm, place.rank),
+                           place.thread);
+    KnownPlace *known = get_known_place(reader, place);
+    if (known->lane_plus_one == 0) {
+        known->place = place;
+        known->lane_plus_one = lane + 1;
     }
-    const Place *place = peer >= 0 ? find_place(reader, record) : NULL; /* Not MPI_PROC_NULL. */
-    if (!place)
-        return;
-    const int32_t named_comm = record->message.peer_comm, tag = record->message.tag;
-    const int32_t peer_comm = named_comm < 0 ? place->comm : get_comm(reader, named_comm);
-    const RlMessage message = {
-        .time_ns = record->time_ns,
-        .bytes = record->message.bytes,
-        .lane = place->lane_plus_one - 1,
-        .peer_rank = get_world_rank(reader, peer_comm, peer),
-        .channel = kind == SEND ? (RlChannel){place->comm, place->rank, peer_comm, peer, tag}
-                                : (RlChannel){peer_comm, peer, place->comm, place->rank, tag},
-        .is_send = kind == SEND,
-    };
-    rl_matcher_message(reader->matcher, &message);
+    return lane;
 }
 
-static inline void read_event(Reader *reader, const Record *record) {
-    const Place *place = find_place(reader, record);
-    const uint8_t *cargo =
-        record->type == RL_CLOG2_CARGO_EVENT ? record->body + offsetof(RlClog2Event, cargo) : NULL;
-    if (place)
-        rl_clog_events_log(reader->events, record->number, place->lane_plus_one - 1,
-                           record->time_ns, place->comm, cargo,
-                           sizeof(RlClog2Event) - offsetof(RlClog2Event, cargo));
+/* The record is a send or a receive. The message has its time. */
+static inline __attribute__((always_inline)) void fill_message(const Reader *reader,
+                                                               const RlClog2Message *record,
+                                                               Place place, uint32_t lane,
+                                                               RlMessage *message) {
+    const gboolean is_send = get_int(reader, record->kind) == SEND;
+    const int32_t named_comm = get_int(reader, record->peer_comm),
+                  tag = get_int(reader, record->tag);
+    const int32_t peer_comm = named_comm < 0 ? place.comm : get_comm(reader, named_comm);
+    const int32_t peer = get_int(reader, record->peer_rank);
+    message->bytes = get_int(reader, record->bytes);
+    message->lane = lane;
+    message->peer_rank = get_world_rank(reader, peer_comm, peer);
+    message->channel = is_send ? (RlChannel){place.comm, place.rank, peer_comm, peer, tag}
+                               : (RlChannel){peer_comm, peer, place.comm, place.rank, tag};
+    message->is_send = is_send;
 }
 
-static inline __attribute__((always_inline)) void decode_record(Record *record,
-                                                                const RlClog2Header *header,
-                                                                uint32_t type, int64_t time_ns,
-                                                                gboolean is_big_endian) {
-    const uint8_t *body = (const uint8_t *)(header + 1);
-    record->time_ns = time_ns;
-    record->comm = rl_clog_get_int(header->comm, is_big_endian);
-    record->rank = rl_clog_get_int(header->rank, is_big_endian);
-    record->thread = rl_clog_get_int(header->thread, is_big_endian);
-    record->type = type;
-    record->number = rl_clog_get_int(body, is_big_endian);
-    if (type != RL_CLOG2_MESSAGE) {
-        record->body = body;
-        return;
+static inline gboolean has_known_kind(const Reader *reader, const RlClog2Message *record) {
+    return get_int(reader, record->kind) == SEND || get_int(reader, record->kind) == RECEIVE;
+}
+
+static inline gboolean has_peer(const Reader *reader, const RlClog2Message *record) {
+    return get_int(reader, record->peer_rank) >= 0; /* Not MPI_PROC_NULL. */
+}
+
+/* A place in a block, and in the room that the columns have for a window of it. */
+typedef struct {
+    const uint8_t *at, *end;
+    RlBlockEnd outcome;
+    RlColumn *columns;
+    RlMark *mark;
+    bool *is_end;
+    RlMessage *message;
+} Decoding;
+
+static void leave_chore(RlColumn *columns, const RlClog2Header *header, size_t index) {
+    *RL_COLUMN_PUSH(&columns[CHORES], Chore) = (Chore){header, index};
+}
+
+static inline __attribute__((always_inline)) void
+decode_event(const Reader *reader, Decoding *decoding, uint32_t type, int64_t time_ns) {
+    const RlClog2Header *header = (const RlClog2Header *)decoding->at;
+    const int32_t number = get_int(reader, ((const RlClog2Event *)(header + 1))->number);
+    const KnownNumber *known = get_known_number(reader, number);
+    const uint32_t role = atomic_load_explicit(&known->role, memory_order_acquire);
+    const Place place = read_place(reader, header);
+    const uint32_t lane = find_lane(reader, place);
+    if (G_LIKELY(type == RL_CLOG2_EVENT && lane != RL_NO_LANE && role != 0 &&
+                 known->number == number)) {
+        *decoding->mark = (RlMark){time_ns, lane, known->key, known->category, 0, place.comm};
+        *decoding->is_end = role == RL_CLOG_END;
+    } else {
+        decoding->mark->time_ns = time_ns;
+        leave_chore(decoding->columns, header,
+                    (size_t)(decoding->mark - (RlMark *)decoding->columns[MARKS].data));
     }
-    const RlClog2Message *message = (const RlClog2Message *)body;
-    record->message.peer_comm = rl_clog_get_int(message->peer_comm, is_big_endian);
-    record->message.peer_rank = rl_clog_get_int(message->peer_rank, is_big_endian);
-    record->message.tag = rl_clog_get_int(message->tag, is_big_endian);
-    record->message.bytes = rl_clog_get_int(message->bytes, is_big_endian);
+    decoding->mark++;
+    decoding->is_end++;
+}
+
+static inline __attribute__((always_inline)) void
+decode_message(const Reader *reader, Decoding *decoding, int64_t time_ns) {
+    const RlClog2Header *header = (const RlClog2Header *)decoding->at;
+    const RlClog2Message *record = (const RlClog2Message *)(header + 1);
+    const Place place = read_place(reader, header);
+    const uint32_t lane = find_lane(reader, place);
+    decoding->message->time_ns = time_ns;
+    if (G_LIKELY(lane != RL_NO_LANE && has_known_kind(reader, record) && has_peer(reader, record)))
+        fill_message(reader, record, place, lane, decoding->message);
+    else
+        leave_chore(decoding->columns, header,
+                    (size_t)(decoding->message - (RlMessage *)decoding->columns[MESSAGES].data));
+    decoding->message++;
+}
+
+/* FALSE where the block's records stop. */
+static inline __attribute__((always_inline)) gboolean
+decode_as(const Reader *reader, Decoding *decoding, uint32_t type, gboolean wants_events) {
+    const RlClog2Header *header = (const RlClog2Header *)decoding->at;
+    const gboolean is_event = type == RL_CLOG2_EVENT || type == RL_CLOG2_CARGO_EVENT;
+    int64_t time_ns;
+    if (G_UNLIKELY(!rl_time_from_seconds(rl_clog_get_double(header->time, reader->is_big_endian),
+                                         &time_ns))) {
+        decoding->outcome = RL_BLOCK_DAMAGED;
+        return FALSE;
+    }
+    if (G_UNLIKELY((size_t)(decoding->end - decoding->at) < rl_clog2_get_record_size(type)))
+        return FALSE;
+    if (wants_events && is_event)
+        decode_event(reader, decoding, type, time_ns);
+    else if (wants_events && type == RL_CLOG2_MESSAGE)
+        decode_message(reader, decoding, time_ns);
+    else if (!wants_events && !is_event && type != RL_CLOG2_MESSAGE)
+        leave_chore(decoding->columns, header, 0);
+    decoding->at += rl_clog2_get_record_size(type);
+    return TRUE;
+}
+
+/* The usual types have branches of their own, so the processor can guess where the next record
+ * starts. */
+static inline __attribute__((always_inline)) gboolean
+decode_record(const Reader *reader, Decoding *decoding, gboolean wants_events) {
+    if (G_UNLIKELY((size_t)(decoding->end - decoding->at) < sizeof(RlClog2Header)))
+        return FALSE;
+    const uint32_t type = (uint32_t)get_int(reader, ((const RlClog2Header *)decoding->at)->type);
+    if (G_LIKELY(type == RL_CLOG2_EVENT))
+        return decode_as(reader, decoding, RL_CLOG2_EVENT, wants_events);
+    if (G_LIKELY(type == RL_CLOG2_MESSAGE))
+        return decode_as(reader, decoding, RL_CLOG2_MESSAGE, wants_events);
+    if (type > RL_CLOG2_END_OF_BLOCK && type < RL_CLOG2_N_TYPES)
+        return decode_as(reader, decoding, type, wants_events);
+    decoding->outcome = type == RL_CLOG2_END_OF_LOG     ? RL_BLOCK_ENDS_LOG
+                        : type == RL_CLOG2_END_OF_BLOCK ? RL_BLOCK_DONE
+                                                        : RL_BLOCK_DAMAGED;
+    return FALSE;
 }
 
 /* Inlined into both passes, which must agree on where a block's records stop. */
 static inline __attribute__((always_inline)) RlBlockEnd
-decode_block(const uint8_t *block, size_t size, size_t *stop, RlColumn *records,
-             gboolean is_big_endian, gboolean wants_events) {
-    RlBlockEnd end = RL_BLOCK_SHORT;
-    size_t at = 0;
-    while (size - at >= sizeof(RlClog2Header)) {
-        const RlClog2Header *header = (const RlClog2Header *)(block + at);
-        const uint32_t type = (uint32_t)rl_clog_get_int(header->type, is_big_endian);
-        int64_t time_ns;
-        if (type <= RL_CLOG2_END_OF_BLOCK) {
-            end = type == RL_CLOG2_END_OF_LOG ? RL_BLOCK_ENDS_LOG : RL_BLOCK_DONE;
-            break;
+decode_block(Reader reader, const uint8_t *block, size_t size, size_t *stop, RlColumn *columns,
+             gboolean wants_events) {
+    Decoding decoding = {
+        .at = block, .end = block + size, .outcome = RL_BLOCK_SHORT, .columns = columns};
+    for (gboolean goes_on = TRUE; goes_on;) {
+        const size_t n_left = (size_t)(decoding.end - decoding.at);
+        const uint8_t *const last = decoding.at + MIN(n_left, WINDOW_SIZE);
+        const size_t max_records =
+            MIN(n_left, WINDOW_SIZE) / rl_clog2_get_record_size(RL_CLOG2_EVENT) + 1;
+        if (wants_events) {
+            decoding.mark = rl_column_grow(&columns[MARKS], max_records, sizeof(RlMark));
+            decoding.is_end = rl_column_grow(&columns[ARE_ENDS], max_records, sizeof(bool));
+            decoding.message = rl_column_grow(&columns[MESSAGES], max_records, sizeof(RlMessage));
         }
-        if (type >= RL_CLOG2_N_TYPES ||
-            !rl_time_from_seconds(rl_clog_get_double(header->time, is_big_endian), &time_ns)) {
-            end = RL_BLOCK_DAMAGED;
-            break;
+        while (goes_on && decoding.at <= last)
+            goes_on = decode_record(&reader, &decoding, wants_events);
+        if (wants_events) {
+            columns[MARKS].length = columns[ARE_ENDS].length =
+                (size_t)(decoding.mark - (RlMark *)columns[MARKS].data);
+            columns[MESSAGES].length =
+                (size_t)(decoding.message - (RlMessage *)columns[MESSAGES].data);
         }
-        const size_t record_size = rl_clog2_get_record_size(type);
-        if (size - at < record_size)
-            break;
-        if (wants_events ==
-            (type == RL_CLOG2_EVENT || type == RL_CLOG2_CARGO_EVENT || type == RL_CLOG2_MESSAGE))
-            decode_record(RL_COLUMN_PUSH(records, Record), header, type, time_ns, is_big_endian);
-        at += record_size;
     }
-    *stop = at;
-    return end;
+    *stop = (size_t)(decoding.at - block);
+    return decoding.outcome;
 }
 
-/* These two run on other threads. Of the reader they use only the byte order, which is fixed while
- * a file is read. */
+/* What the decoders need of the reader, which is fixed while a file is read. */
+static inline Reader copy_reader(const Reader *reader, gboolean is_big_endian,
+                                 gboolean is_per_rank) {
+    return (Reader){.world_ranks = reader->world_ranks,
+                    .places = reader->places,
+                    .numbers = reader->numbers,
+                    .is_per_rank = is_per_rank,
+                    .comms_by_file = reader->comms_by_file,
+                    .file = reader->file,
+                    .is_big_endian = is_big_endian};
+}
+
 static RlBlockEnd decode_definitions(const uint8_t *block, size_t size, size_t *stop,
-                                     RlColumn *records, gconstpointer reader) {
-    return decode_block(block, size, stop, records, ((const Reader *)reader)->is_big_endian, FALSE);
+                                     RlColumn *columns, gconstpointer data) {
+    const Reader *reader = data;
+    return decode_block(copy_reader(reader, reader->is_big_endian, FALSE), block, size, stop,
+                        columns, FALSE);
 }
 
-static RlBlockEnd decode_events(const uint8_t *block, size_t size, size_t *stop, RlColumn *records,
-                                gconstpointer reader) {
-    return decode_block(block, size, stop, records, ((const Reader *)reader)->is_big_endian, TRUE);
+/* MPE's merged logs are big-endian, and get a loop that is compiled for them. */
+static RlBlockEnd decode_events(const uint8_t *block, size_t size, size_t *stop, RlColumn *columns,
+                                gconstpointer data) {
+    const Reader *reader = data;
+    if (reader->is_big_endian && !reader->is_per_rank)
+        return decode_block(copy_reader(reader, TRUE, FALSE), block, size, stop, columns, TRUE);
+    return decode_block(copy_reader(reader, reader->is_big_endian, reader->is_per_rank), block,
+                        size, stop, columns, TRUE);
 }
 
-static void apply_definitions(const RlColumn *items, size_t first, size_t end, gpointer reader) {
-    const Record *records = items->data;
-    for (size_t i = first; i < end; i++)
-        read_definition(reader, records[i].type, records[i].body);
+static void apply_definitions(const RlColumn *columns, const size_t *first, const size_t *end,
+                              gpointer reader) {
+    const Chore *chores = columns[CHORES].data;
+    for (size_t i = first[CHORES]; i < end[CHORES]; i++)
+        read_definition(reader, (uint32_t)get_int(reader, chores[i].header->type),
+                        chores[i].header + 1);
 }
 
-static void apply_events(const RlColumn *items, size_t first, size_t end, gpointer reader) {
-    const Record *records = items->data;
-    for (size_t i = first; i < end; i++) {
-        __builtin_prefetch(&records[MIN(i + 24, end - 1)]); /* They lie in another core's cache. */
-        if (records[i].type == RL_CLOG2_MESSAGE)
-            read_message(reader, &records[i]);
-        else
-            read_event(reader, &records[i]);
+/* These two leave RL_NO_LANE in what is not for the matcher. */
+static void finish_message(Reader *reader, const RlClog2Header *header, RlMessage *message) {
+    const RlClog2Message *record = (const RlClog2Message *)(header + 1);
+    const Place place = read_place(reader, header);
+    reader->n_skipped += !has_known_kind(reader, record);
+    *message = (RlMessage){.time_ns = message->time_ns,
+                           .lane = has_known_kind(reader, record) && has_peer(reader, record)
+                                       ? make_lane(reader, place)
+                                       : RL_NO_LANE};
+    if (message->lane != RL_NO_LANE)
+        fill_message(reader, record, place, message->lane, message);
+}
+
+static void finish_event(Reader *reader, const RlClog2Header *header, RlMark *mark, bool *is_end) {
+    const RlClog2Event *event = (const RlClog2Event *)(header + 1);
+    const int32_t number = get_int(reader, event->number);
+    const Place place = read_place(reader, header);
+    *mark =
+        (RlMark){.time_ns = mark->time_ns, .lane = make_lane(reader, place), .comm = place.comm};
+    *is_end = false;
+    if (mark->lane == RL_NO_LANE)
+        return;
+    const gboolean has_cargo = get_int(reader, header->type) == RL_CLOG2_CARGO_EVENT;
+    const RlClogRole role = rl_clog_events_read(
+        reader->events, number, mark, has_cargo ? event->cargo : NULL, sizeof event->cargo);
+    KnownNumber *known = get_known_number(reader, number);
+    *is_end = role == RL_CLOG_END;
+    if (role == RL_CLOG_INSTANT) {
+        mark->lane = RL_NO_LANE;
+    } else if (known->role == 0) {
+        known->number = number;
+        known->key = mark->key;
+        known->category = mark->category;
+        known->role = role;
     }
+}
+
+static void apply_events(const RlColumn *columns, const size_t *first, const size_t *end,
+                         gpointer data) {
+    Reader *reader = data;
+    const Chore *chores = columns[CHORES].data;
+    RlMark *marks = columns[MARKS].data;
+    bool *are_ends = columns[ARE_ENDS].data;
+    RlMessage *messages = columns[MESSAGES].data;
+    for (size_t i = first[CHORES]; i < end[CHORES]; i++) {
+        const Chore chore = chores[i];
+        if (get_int(reader, chore.header->type) == RL_CLOG2_MESSAGE)
+            finish_message(reader, chore.header, &messages[chore.index]);
+        else
+            finish_event(reader, chore.header, &marks[chore.index], &are_ends[chore.index]);
+    }
+    rl_matcher_add_marks(reader->matcher, marks + first[MARKS], are_ends + first[MARKS],
+                         end[MARKS] - first[MARKS]);
+    rl_matcher_add_messages(reader->matcher, messages + first[MESSAGES],
+                            end[MESSAGES] - first[MESSAGES]);
 }
 
 typedef struct {
@@ -327,16 +480,17 @@ RlRun *rl_clog2_read_records(const char *const *paths, size_t n_paths, gboolean 
     g_autoptr(GHashTable) comms_by_file = g_hash_table_new(rl_pair_hash, NULL);
     g_autoptr(GHashTable) comms_by_stamp =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    g_autofree Place *places = g_new0(Place, N_RECENT_PLACES);
-    Reader reader = {builder,     matcher,        events,        world_ranks, places, 0,
-                     is_per_rank, comms_by_stamp, comms_by_file, 0,           FALSE};
+    g_autofree KnownPlace *places = g_new0(KnownPlace, TABLE_SIZE);
+    g_autofree KnownNumber *numbers = g_new0(KnownNumber, TABLE_SIZE);
+    Reader reader = {builder, matcher,     events,         world_ranks,   places, numbers,
+                     0,       is_per_rank, comms_by_stamp, comms_by_file, 0,      FALSE};
     if (is_per_rank)
         rl_builder_warn(builder, "%s",
                         _("these are the per-rank files of a run that did not finish; the ranks’ "
                           "clocks are not aligned"));
 
-    Pass first = {{decode_definitions, apply_definitions}, 0, 0.15, FALSE, 0};
-    Pass second = {{decode_events, apply_events}, 0.15, 0.8, FALSE, 0};
+    Pass first = {{decode_definitions, apply_definitions}, 0, 0.12, FALSE, 0};
+    Pass second = {{decode_events, apply_events}, 0.12, 0.8, FALSE, 0};
     if (!run_pass(&reader, &first, paths, n_paths, job, error))
         return NULL;
     rl_clog_events_seal(events, first.has_end ? RL_CLOG_GUESS_PAIRS : RL_CLOG_GUESS_MPI_PAIRS);
