@@ -1,9 +1,9 @@
 #include "base/rl-text.h"
 #include "cli/rl-cli.h"
 #include "cli/rl-progress.h"
-#include "formats/hdf5/rl-stored.h"
 #include "formats/rl-metadata.h"
 #include "formats/rl-output.h"
+#include "formats/rl-save.h"
 
 #include <glib/gi18n.h>
 
@@ -28,7 +28,7 @@ static RlAttributes *gather(GStrv files, GStrv settings, const char *output, GEr
 static gboolean store(const RlRun *run, const char *path, GError **error) {
     g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func(g_free);
     RlProgress *progress = rl_progress_start(path);
-    const gboolean ok = rl_stored_write(run, path, left_out, rl_progress_get_job(progress), error);
+    const gboolean ok = rl_run_save(run, path, left_out, rl_progress_get_job(progress), error);
     rl_progress_stop(progress);
     for (guint i = 0; ok && i < left_out->len; i++)
         rl_cli_warn("%s", (const char *)left_out->pdata[i]);
@@ -47,7 +47,7 @@ static RlExit run_convert(GStrv argv, GError **error) {
     if (!rl_cli_parse(&rl_command_convert, options, NULL, argv, &args, error))
         return RL_EXIT_ERROR;
     const char *input = args.operands[0], *output = args.operands[1];
-    if (!rl_output_check_input(output, input, error) || !rl_stored_check_path(output, error))
+    if (!rl_output_check_input(output, input, error) || !rl_run_check_save_path(output, error))
         return RL_EXIT_ERROR;
     g_autoptr(RlAttributes) attributes = gather(files, settings, output, error);
     g_autoptr(RlRun) plain = attributes ? rl_cli_load(input, NULL, error) : NULL;
@@ -58,5 +58,10 @@ static RlExit run_convert(GStrv argv, GError **error) {
 }
 
 const RlCommand rl_command_convert = {
-    "convert", "RUN OUT.h5", N_("Store a run as indexed HDF5, with its settings"), 2, 2,
-    0,         run_convert};
+    "convert",
+    "RUN OUT.h5|OUT.json",
+    N_("Store a run as indexed HDF5 or as Chrome JSON, with its settings"),
+    2,
+    2,
+    0,
+    run_convert};
