@@ -89,7 +89,7 @@ static const Shortcut shortcuts[] = {
     {"win.export", "<Control>e", N_("Export a figure")},
     {"win.save-view", "<Control>s", N_("Save the view")},
     {"win.save-view-as", "<Control><Shift>s", N_("Save the view under another name")},
-    {"win.save", "<Control><Alt>s", N_("Save as HDF5")},
+    {"win.save", "<Control><Alt>s", N_("Save the run as HDF5 or JSON")},
     {"win.close-second", "<Control><Shift>w", N_("Close run B")},
     {"win.close-runs", "<Control>w", N_("Close the runs")},
     {NULL, NULL, N_("Window")},

@@ -1,8 +1,9 @@
-/* Attaching metadata to a run, and saving a run as HDF5. */
+/* Attaching metadata to a run, and saving a run as HDF5 or Chrome JSON. */
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
-#include "formats/hdf5/rl-stored.h"
 #include "formats/rl-metadata.h"
+#include "formats/rl-output.h"
+#include "formats/rl-save.h"
 
 #include <glib/gi18n.h>
 
@@ -66,7 +67,7 @@ static void on_metadata_read(gpointer data, const GError *error) {
         adw_toast_new_format(ngettext("Attached %zu attribute; save the run to keep it",
                                       "Attached %zu attributes; save the run to keep them", count),
                              count);
-    adw_toast_set_button_label(toast, _("Save as HDF5…"));
+    adw_toast_set_button_label(toast, _("Save Run As…"));
     adw_toast_set_action_name(toast, rl_view_get_state(self->view)->n_runs == 1 ? "win.save"
                                      : work->index == 0                         ? "win.save-a"
                                                                                 : "win.save-b");
@@ -87,7 +88,7 @@ static void on_attach(RlWindow *self, int run) {
 
 static gboolean write_run(gpointer data, RlJob *job, GError **error) {
     const Work *work = data;
-    return rl_stored_write(work->run, work->path, work->left_out, job, error);
+    return rl_run_save(work->run, work->path, work->left_out, job, error);
 }
 
 static void on_run_written(gpointer data, const GError *error) {
@@ -98,12 +99,46 @@ static void on_run_written(gpointer data, const GError *error) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < MIN(work->left_out->len, 6); i++)
         g_string_append_printf(list, "%s\n", i < 5 ? (const char *)work->left_out->pdata[i] : "…");
-    rl_window_show_error(work->window, _("Some Attributes Were Left Out"), g_strchomp(list->str));
+    rl_window_show_error(work->window, _("Not Everything Was Saved"), g_strchomp(list->str));
+}
+
+/* The suffixes of a format, of which the first completes a name that has none. */
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *const *suffixes) {
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, name);
+    g_object_set_data(G_OBJECT(filter), "suffix", (gpointer)*suffixes);
+    for (; *suffixes; suffixes++)
+        gtk_file_filter_add_suffix(filter, *suffixes + 1);
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+static const char *get_suffix(GtkFileChooser *chooser) {
+    GtkFileFilter *filter = gtk_file_chooser_get_filter(chooser);
+    const char *suffix = filter ? g_object_get_data(G_OBJECT(filter), "suffix") : NULL;
+    return suffix ? suffix : ".h5";
+}
+
+static void remove_suffix(char *name) {
+    if (rl_output_has_suffix(name, ".gz"))
+        *strrchr(name, '.') = '\0';
+    if (strrchr(name, '.'))
+        *strrchr(name, '.') = '\0';
+}
+
+/* The name decides the format, so it follows the filter. */
+static void on_filter_changed(GtkFileChooser *chooser) {
+    g_autofree char *stem = gtk_file_chooser_get_current_name(chooser);
+    if (!stem)
+        return;
+    remove_suffix(stem);
+    g_autofree char *name = g_strconcat(stem, get_suffix(chooser), NULL);
+    gtk_file_chooser_set_current_name(chooser, name);
 }
 
 static void save(RlWindow *self, const char *const *paths) {
     static const RlTaskFuncs funcs = {write_run, on_run_written, free_work};
-    g_autofree char *path = rl_window_dup_completed_path(paths[0], ".h5");
+    g_autofree char *path =
+        rl_window_dup_completed_path(paths[0], get_suffix(GTK_FILE_CHOOSER(self->chooser)));
     start(self, _("Saving the run…"), &funcs, path);
 }
 
@@ -111,11 +146,15 @@ static void on_save(RlWindow *self, int run) {
     self->chosen_run = (guint)run;
     g_autofree char *stem = rl_run_dup_name(rl_view_get_state(self->view)->runs[run], NULL);
     const gboolean is_hdf5 = g_str_has_suffix(stem, ".h5");
-    if (strrchr(stem, '.'))
-        *strrchr(stem, '.') = '\0';
+    remove_suffix(stem);
     g_autofree char *name = g_strconcat(stem, is_hdf5 ? "-2" : "", ".h5", NULL);
-    gtk_file_chooser_set_current_name(
-        rl_window_choose(self, _("Save as HDF5"), GTK_FILE_CHOOSER_ACTION_SAVE, save), name);
+    GtkFileChooser *chooser =
+        rl_window_choose(self, _("Save Run As"), GTK_FILE_CHOOSER_ACTION_SAVE, save);
+    add_filter(chooser, _("Indexed HDF5 (.h5)"), (const char *const[]){".h5", ".hdf5", NULL});
+    add_filter(chooser, _("Chrome JSON, for Perfetto (.json, .json.gz)"),
+               (const char *const[]){".json", ".json.gz", NULL});
+    gtk_file_chooser_set_current_name(chooser, name);
+    g_signal_connect(chooser, "notify::filter", G_CALLBACK(on_filter_changed), NULL);
 }
 
 void rl_window_add_store_actions(RlWindow *self) {

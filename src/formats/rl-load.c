@@ -29,9 +29,6 @@ static const char *explain_unknown(const RlSource *source) {
     if (g_str_has_prefix(head, "\x1f\x8b"))
         return _("is compressed with gzip, and is damaged or holds no JSON; to read a trace of "
                  "another format, unpack it first");
-    if (source->n_head >= 4 && ((strchr("{[", head[0]) && head[0] && !head[1] && !head[3]) ||
-                                (strchr("{[", head[1]) && head[1] && !head[0] && !head[2])))
-        return _("looks like JSON in UTF-16 without a byte-order mark; save it as UTF-8");
     if (strlen(head) == source->n_head)
         return _("is a text file, not a trace");
     return _("is not a trace in any format that Rankline reads");

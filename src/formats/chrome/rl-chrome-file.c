@@ -19,6 +19,13 @@ static uint32_t intern(RlChromeFile *file, const GString *text) {
     return intern_valid(file, valid);
 }
 
+static inline uint32_t intern_after(RlChromeFile *file, const GString *text, uint32_t *last) {
+    const char *known = rl_chrome_file_get_string(file, *last);
+    if (strcmp(known, text->str) != 0 || strlen(known) != text->len)
+        *last = intern(file, text);
+    return *last;
+}
+
 RlChromeFile *rl_chrome_file_new(const char *path) {
     RlChromeFile *file = g_new0(RlChromeFile, 1);
     file->name = g_path_get_basename(path);
@@ -54,7 +61,8 @@ void rl_chrome_file_free(RlChromeFile *file) {
 }
 
 static uint32_t find_lane(RlChromeFile *file, const RlChromeEvent *event) {
-    const uint32_t pid = intern(file, event->pid), tid = intern(file, event->tid);
+    const uint32_t pid = intern_after(file, event->pid, &file->last_pid);
+    const uint32_t tid = intern_after(file, event->tid, &file->last_tid);
     const guint found =
         GPOINTER_TO_UINT(g_hash_table_lookup(file->lane_numbers, rl_pair_key(pid, tid)));
     if (found > 0)
@@ -86,11 +94,12 @@ static void add_metadata(RlChromeFile *file, const RlChromeEvent *event) {
 }
 
 static void append_valid(RlColumn *column, const char *text, size_t length) {
+    if (length == 0)
+        return;
     g_autofree char *mended =
         g_utf8_validate_len(text, length, NULL) ? NULL : g_utf8_make_valid(text, (gssize)length);
     length = mended ? strlen(mended) : length;
-    if (length > 0)
-        memcpy(rl_column_grow(column, length, 1), mended ? mended : text, length);
+    memcpy(rl_column_grow(column, length, 1), mended ? mended : text, length);
 }
 
 /* Returns their size. */
@@ -113,7 +122,7 @@ static uint32_t add_details(RlChromeFile *file, const RlChromeEvent *event) {
 
 /* Most ids are integers that no other flow has, and need no place among the strings. */
 static void set_id(RlChromeFile *file, const RlChromeEvent *event, RlChromeRecord *record) {
-    record->cat = intern(file, event->cat);
+    record->cat = intern_after(file, event->cat, &file->last_cat);
     record->id_is_string =
         !rl_chrome_id_is_integer(event->id->str) ||
         rl_chrome_number_parse(event->id->str, event->id->len, 0, &record->id) != RL_CHROME_NUMBER;
@@ -123,18 +132,19 @@ static void set_id(RlChromeFile *file, const RlChromeEvent *event, RlChromeRecor
 
 static void add_record(RlChromeFile *file, const RlChromeEvent *event) {
     RlChromeRecord record = {.time_ns = event->ts_ns,
-                             .name = intern(file, event->name),
+                             .name = intern_after(file, event->name, &file->last_name),
                              .lane = find_lane(file, event),
                              .phase = event->phase};
-    if (event->phase == 'X') {
+    const char phase = event->phase;
+    const gboolean is_point = phase == 's' || phase == 't' || phase == 'f';
+    if (phase == 'X') {
         record.role = event->has_dur && event->dur_ns >= 0 ? RL_CHROME_STATE : RL_CHROME_OPEN_STATE;
         record.end_ns = event->ts_ns + event->dur_ns;
-    } else if (strchr("iIRn", event->phase)) {
-        record.role = RL_CHROME_INSTANT;
-    } else if (strchr("bestf", event->phase)) {
+    } else if (is_point || phase == 'b' || phase == 'e') {
         set_id(file, event, &record);
+    } else if (phase != 'B' && phase != 'E') {
+        record.role = RL_CHROME_INSTANT;
     }
-    const gboolean is_point = strchr("stf", event->phase) != NULL;
     record.text = is_point ? 0 : add_details(file, event);
     *RL_COLUMN_PUSH(is_point ? &file->points : &file->records, RlChromeRecord) = record;
 }

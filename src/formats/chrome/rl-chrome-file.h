@@ -72,7 +72,8 @@ typedef struct {
     GHashTable *string_numbers;
     RlColumn lanes;
     GHashTable *lane_numbers;
-    GHashTable *process_names, *process_labels; /* By pid. */
+    uint32_t last_name, last_cat, last_pid, last_tid; /* An event often repeats them. */
+    GHashTable *process_names, *process_labels;       /* By pid. */
 
     RlColumn records; /* In the file's order. */
     RlColumn details; /* Those of the records, one after another, each with its NUL. */

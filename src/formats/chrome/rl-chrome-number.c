@@ -6,6 +6,9 @@
 /* More than the digits of any value that the parser lets through. */
 enum { MAX_EXPONENT = 1000000000 };
 
+/* Any number of this many digits is below RL_TIME_LIMIT_NS. */
+enum { MAX_PLAIN_DIGITS = 18 };
+
 static inline const char *skip_digits(const char *at, const char *end) {
     while (at < end && *at >= '0' && *at <= '9')
         at++;
@@ -30,7 +33,23 @@ static gboolean parse_exponent(const char *at, const char *end, int64_t *exponen
     return TRUE;
 }
 
+/* The usual spelling, in one pass: no sign, no exponent and nothing to round. */
+static inline gboolean parse_plain(const char *at, const char *end, int scale, int64_t *value) {
+    const char *const whole = at;
+    uint64_t sum = 0;
+    for (; at < end && *at >= '0' && *at <= '9'; at++)
+        sum = sum * 10 + (uint64_t)(*at - '0');
+    if (at == whole || at - whole + scale > MAX_PLAIN_DIGITS || (at < end && *at++ != '.'))
+        return FALSE;
+    for (int i = 0; i < scale; i++)
+        sum = sum * 10 + (uint64_t)(at < end && *at >= '0' && *at <= '9' ? *at++ - '0' : 0);
+    *value = (int64_t)sum;
+    return at == end;
+}
+
 RlChromeNumber rl_chrome_number_parse(const char *text, size_t length, int scale, int64_t *value) {
+    if (parse_plain(text, text + length, scale, value))
+        return RL_CHROME_NUMBER;
     const char *const end = text + length, *const whole = skip_sign(text, end);
     const char *const point = skip_digits(whole, end);
     const char *const fraction = point + (point < end && *point == '.');
@@ -62,16 +81,15 @@ void rl_chrome_id_set(GString *id, const char *text, size_t length, gboolean is_
     if (is_number && rest < end && *rest == '.')
         for (rest++; rest < end && *rest == '0';)
             rest++;
-    g_string_truncate(id, 0);
     if (point == digits || rest < end) {
-        g_string_append_len(id, text, (gssize)length);
+        rl_chrome_text_set(id, text, length);
         return;
     }
     while (digits + 1 < point && *digits == '0')
         digits++;
+    rl_chrome_text_set(id, digits, (size_t)(point - digits));
     if (is_negative && *digits != '0')
-        g_string_append_c(id, '-');
-    g_string_append_len(id, digits, point - digits);
+        g_string_prepend_c(id, '-');
 }
 
 gboolean rl_chrome_id_is_integer(const char *id) {

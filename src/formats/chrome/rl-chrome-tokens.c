@@ -49,21 +49,17 @@ static int find_field(const char *key, size_t length) {
                                          : OTHER;
 }
 
-static void set_text(GString *string, const char *text, size_t length) {
-    g_string_append_len(g_string_truncate(string, 0), text, (gssize)length);
-}
-
 static void begin_event(RlChromeTokens *tokens) {
     RlChromeEvent *event = &tokens->event;
     tokens->field = OTHER;
     event->phase = 0;
     event->has_ts = event->has_dur = RL_CHROME_NO_NUMBER;
-    g_string_truncate(event->name, 0);
-    g_string_truncate(event->cat, 0);
-    g_string_truncate(event->id, 0);
-    g_string_truncate(event->label, 0);
-    g_string_append_c(g_string_truncate(event->pid, 0), '0');
-    g_string_append_c(g_string_truncate(event->tid, 0), '0');
+    rl_chrome_text_set(event->name, "", 0);
+    rl_chrome_text_set(event->cat, "", 0);
+    rl_chrome_text_set(event->id, "", 0);
+    rl_chrome_text_set(event->label, "", 0);
+    rl_chrome_text_set(event->pid, "0", 1);
+    rl_chrome_text_set(event->tid, "0", 1);
     rl_chrome_details_reset(&event->details);
 }
 
@@ -81,7 +77,7 @@ static void set_field(RlChromeTokens *tokens, const char *text, size_t length, V
         break;
     case NAME:
     case CAT:
-        set_text(tokens->field == NAME ? event->name : event->cat, text, length);
+        rl_chrome_text_set(tokens->field == NAME ? event->name : event->cat, text, length);
         break;
     case PID:
     case TID:
@@ -135,7 +131,8 @@ static int add_value(RlChromeTokens *tokens, const char *text, size_t length, Va
     } else if (tokens->field == ARGS) {
         rl_chrome_details_add(&tokens->event.details, text, length, TRUE);
         if (tokens->is_label && tokens->depth == tokens->events_depth + 2 && kind != VALUE_WORD)
-            set_text(tokens->event.label, text, rl_chrome_fit_text(text, length, MAX_LABEL_BYTES));
+            rl_chrome_text_set(tokens->event.label, text,
+                               rl_chrome_fit_text(text, length, MAX_LABEL_BYTES));
     }
     return TRUE;
 }

@@ -11,18 +11,14 @@
 
 enum { FLUSH_SIZE = 1 << 16 };
 
-#define MESSAGE "\"message\""
-
-/* The events are spelled by hand, one to a line, since there are millions. Texts go through yajl.
- */
 typedef struct {
     const RlRun *run;
     gzFile file;
     GString *out;
+    RlJson *json;
     RlJob *job;
     GError **error;
-    GPtrArray *names;  /* By category, quoted. */
-    GPtrArray *places; /* By lane: its pid and tid as members. */
+    uint32_t *pids; /* By lane. */
     uint64_t n_events, n_flows, n_lone_messages;
 } Writer;
 
@@ -54,80 +50,62 @@ static gboolean flush_if_full(gpointer data) {
     return writer->out->len < FLUSH_SIZE || flush(writer);
 }
 
-static char *dup_quoted(const char *text) {
-    GString *out = g_string_new(NULL);
-    g_autoptr(RlJson) json = rl_json_new_for_string(out);
-    rl_json_add_text(json, NULL, text);
-    return g_strchomp(g_string_free(out, FALSE));
-}
-
-static void append_decimal(GString *out, const char *lead, uint64_t value, int n_decimals) {
-    char text[24];
-    char *const end = text + sizeof text;
-    char *at = end;
-    for (int i = 0; value > 0 || i <= n_decimals; i++, value /= 10) {
-        if (i == n_decimals && i > 0)
-            *--at = '.';
-        *--at = (char)('0' + value % 10);
-    }
-    g_string_append_len(g_string_append(out, lead), at, end - at);
-}
-
-static void append_microseconds(GString *out, const char *lead, int64_t from_ns, int64_t to_ns) {
-    append_decimal(out, lead, (uint64_t)to_ns - (uint64_t)from_ns, 3);
-}
-
-static void open_event(Writer *writer, char phase, const char *name, const char *place) {
-    GString *out = writer->out;
-    g_string_append(out, writer->n_events++ > 0 ? ",\n{\"ph\":\"" : "{\"ph\":\"");
-    g_string_append(g_string_append_c(out, phase), "\",\"name\":");
-    g_string_append(g_string_append(out, name), place);
+/* Each event gets a line. As on Linux, which viewers assume, no id is 0 and no two threads or
+ * processes share one. */
+static void open_event(Writer *writer, char phase, const char *name, size_t lane) {
+    RlJson *json = writer->json;
+    writer->n_events++;
+    rl_json_open_object(json, NULL);
+    g_string_insert_c(writer->out, (gssize)writer->out->len - 1, '\n');
+    rl_json_add_text(json, "ph", (const char[]){phase, '\0'});
+    rl_json_add_text(json, "name", name);
+    rl_json_add_int(json, "pid", writer->pids[lane]);
+    rl_json_add_int(json, "tid", (int64_t)(writer->run->n_ranks + 1 + lane));
 }
 
 /* Times count from the run's start, because Perfetto drops those below zero. */
 static void open_timed(Writer *writer, char phase, const char *name, size_t lane, int64_t time_ns) {
-    open_event(writer, phase, name, writer->places->pdata[lane]);
-    append_microseconds(writer->out, ",\"ts\":", writer->run->span.from_ns, time_ns);
+    open_event(writer, phase, name, lane);
+    rl_json_add_microseconds(writer->json, "ts",
+                             (uint64_t)time_ns - (uint64_t)writer->run->span.from_ns);
 }
 
-/* Takes up to two arguments; those whose text is NULL are left out. */
+/* Either text may be NULL. */
 static gboolean close_event(Writer *writer, const char *key, const char *text,
                             const char *end_text) {
-    g_autofree char *first = text ? dup_quoted(text) : NULL;
-    g_autofree char *second = end_text ? dup_quoted(end_text) : NULL;
-    GString *out = writer->out;
-    if (first || second)
-        g_string_append(out, ",\"args\":{");
-    if (first)
-        g_string_append_printf(out, "\"%s\":%s%s", key, first, second ? "," : "");
-    if (second)
-        g_string_append_printf(out, "\"%s at end\":%s", key, second);
-    g_string_append(out, first || second ? "}}" : "}");
+    RlJson *json = writer->json;
+    if (text || end_text) {
+        rl_json_open_object(json, "args");
+        if (text)
+            rl_json_add_text(json, key, text);
+        if (end_text)
+            rl_json_add_text(json, "details at end", end_text);
+        rl_json_close_object(json);
+    }
+    rl_json_close_object(json);
     return flush_if_full(writer);
 }
 
 static const char *get_name(const Writer *writer, uint32_t category) {
-    return category < writer->names->len ? writer->names->pdata[category] : "\"\"";
+    return rl_run_get_category(writer->run, category)->name;
 }
 
-/* As on Linux, which viewers assume, no id is 0 and no two threads or processes share one. */
 static gboolean write_names(Writer *writer) {
     const RlRun *run = writer->run;
-    for (size_t i = 0, pid = 0; i < run->n_lanes; i++) {
+    for (uint32_t i = 0, pid = 0; i < run->n_lanes; i++) {
         const RlLane *lane = &run->lanes[i];
         const gboolean is_first = i == 0 || lane[-1].rank != lane->rank;
         pid += is_first ? 1 : 0;
-        char *place = g_strdup_printf(",\"pid\":%zu,\"tid\":%zu", pid, run->n_ranks + 1 + i);
-        g_ptr_array_add(writer->places, place);
+        writer->pids[i] = pid;
         g_autofree char *rank = g_strdup_printf("rank %d", lane->rank);
         g_autofree char *thread = g_strdup_printf("thread %d", lane->thread);
-        const char *label = rl_run_get_lane_label(run, (uint32_t)i);
+        const char *label = rl_run_get_lane_label(run, i);
         if (is_first) {
-            open_event(writer, 'M', "\"process_name\"", place);
+            open_event(writer, 'M', "process_name", i);
             if (!close_event(writer, "name", rank, NULL))
                 return FALSE;
         }
-        open_event(writer, 'M', "\"thread_name\"", place);
+        open_event(writer, 'M', "thread_name", i);
         if (!close_event(writer, "name", label ? label : thread, NULL))
             return FALSE;
     }
@@ -149,7 +127,8 @@ static gboolean write_states(Writer *writer, size_t number, RlCursor *cursor) {
             continue;
         const RlState state = rl_lane_join_edges(lane, edge, end_edges[edge]);
         open_timed(writer, 'X', get_name(writer, state.category), number, state.begin_ns);
-        append_microseconds(writer->out, ",\"dur\":", state.begin_ns, state.end_ns);
+        rl_json_add_microseconds(writer->json, "dur",
+                                 (uint64_t)state.end_ns - (uint64_t)state.begin_ns);
         if (!close_event(writer, "details", rl_lane_get_cargo(lane, edge),
                          rl_lane_get_cargo(lane, state.end_edge)))
             return FALSE;
@@ -162,7 +141,7 @@ static gboolean write_instants(Writer *writer, size_t number) {
     for (size_t i = 0; i < lane->n_events; i++) {
         const RlEvent *event = &lane->events[i];
         open_timed(writer, 'i', get_name(writer, event->category), number, event->time_ns);
-        g_string_append(writer->out, ",\"s\":\"t\"");
+        rl_json_add_text(writer->json, "s", "t");
         if (!close_event(writer, "details", rl_lane_get_text(lane, event->text), NULL))
             return FALSE;
     }
@@ -171,15 +150,18 @@ static gboolean write_instants(Writer *writer, size_t number) {
 
 /* "bp":"e" binds the end of a flow to the slice around it, and not to the next one. */
 static void open_point(Writer *writer, char phase, size_t lane, int64_t time_ns) {
-    open_timed(writer, phase, MESSAGE, lane, time_ns);
-    append_decimal(writer->out, ",\"cat\":" MESSAGE ",\"id\":", writer->n_flows, 0);
+    open_timed(writer, phase, "message", lane, time_ns);
+    rl_json_add_text(writer->json, "cat", "message");
+    rl_json_add_int(writer->json, "id", (int64_t)writer->n_flows);
     if (phase == 'f')
-        g_string_append(writer->out, ",\"bp\":\"e\"");
+        rl_json_add_text(writer->json, "bp", "e");
 }
 
-static void append_envelope(GString *out, int32_t tag, int64_t bytes) {
-    g_string_append_printf(out, ",\"args\":{\"tag\":%d,\"bytes\":%" G_GINT64_FORMAT "}", tag,
-                           bytes);
+static void add_envelope(RlJson *json, int32_t tag, int64_t bytes) {
+    rl_json_open_object(json, "args");
+    rl_json_add_int(json, "tag", tag);
+    rl_json_add_int(json, "bytes", bytes);
+    rl_json_close_object(json);
 }
 
 static gboolean write_leftovers(Writer *writer, size_t number) {
@@ -203,7 +185,7 @@ static gboolean write_leftovers(Writer *writer, size_t number) {
             writer->n_lone_messages++;
             open_point(writer, leftover->kind == RL_LEFTOVER_LONE_SEND ? 's' : 'f', number,
                        leftover->time_ns);
-            append_envelope(writer->out, leftover->tag, leftover->bytes);
+            add_envelope(writer->json, leftover->tag, leftover->bytes);
         }
         if (!close_event(writer, "details", text, NULL))
             return FALSE;
@@ -219,8 +201,8 @@ static gboolean write_arrows(Writer *writer, const RlArrowBin *bin) {
         writer->n_flows++;
         open_point(writer, 's', arrow->send_lane, arrow->send_ns);
         if (arrow->flags & RL_ARROW_MESSAGE)
-            append_envelope(writer->out, arrow->tag, arrow->bytes);
-        g_string_append_c(writer->out, '}');
+            add_envelope(writer->json, arrow->tag, arrow->bytes);
+        rl_json_close_object(writer->json);
         open_point(writer, 'f', arrow->recv_lane, arrow->recv_ns);
         if (!close_event(writer, NULL, NULL, NULL))
             return FALSE;
@@ -232,8 +214,6 @@ static gboolean write_arrows(Writer *writer, const RlArrowBin *bin) {
 static gboolean write_events(Writer *writer) {
     const RlRun *run = writer->run;
     g_auto(RlCursor) cursor = {0};
-    for (size_t i = 0; i < run->n_categories; i++)
-        g_ptr_array_add(writer->names, dup_quoted(run->categories[i].name));
     gboolean ok = write_names(writer);
     for (size_t i = 0; ok && i < run->n_lanes; i++)
         ok = write_states(writer, i, &cursor) && write_instants(writer, i) &&
@@ -246,14 +226,15 @@ static gboolean write_events(Writer *writer) {
 static gboolean write_text(const RlRun *run, gzFile file, GPtrArray *left_out, RlJob *job,
                            GError **error) {
     g_autoptr(GString) out = g_string_new(NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    g_autofree uint32_t *pids = g_new(uint32_t, run->n_lanes);
     g_autoptr(RlJson) json = rl_json_new_for_string(out);
-    Writer writer = {run, file, out, job, error, names, places, 0, 0, 0};
+    Writer writer = {run, file, out, json, job, error, pids, 0, 0, 0};
     rl_json_open_object(json, NULL);
+    rl_json_set_compact(json, TRUE);
     rl_json_open_array(json, "traceEvents");
     if (!write_events(&writer))
         return FALSE;
+    rl_json_set_compact(json, FALSE);
     rl_json_close_array(json);
     const size_t n_lone = writer.n_lone_messages;
     if (n_lone > 0)

@@ -228,18 +228,20 @@ static void check_ranks(const GPtrArray *files, RlBuilder *builder) {
                         list->str);
 }
 
-/* PyTorch writes the base time last, so it is the first thing that a cut takes. */
-static void check_clocks(const GPtrArray *files, RlBuilder *builder) {
-    gboolean has_base = FALSE;
-    for (guint i = 0; i < files->len; i++)
-        has_base |= ((const RlChromeFile *)files->pdata[i])->base_ns != 0;
-    for (guint i = 0; has_base && i < files->len; i++) {
-        const RlChromeFile *file = files->pdata[i];
-        if (!file->has_base && file->is_cut)
-            rl_builder_warn(builder,
-                            _("%s: has no baseTimeNanoseconds before the cut, so its events may "
-                              "lie far from those of the other files"),
-                            file->name);
+/* PyTorch writes the base time last, so it is the first thing that a cut takes. Its ranks nearly
+ * always share one, and without any the file's events would lie decades before the others. */
+static void lend_base(const GPtrArray *files, RlBuilder *builder) {
+    const RlChromeFile *lender = NULL;
+    for (guint i = 0; !lender && i < files->len; i++)
+        lender = ((const RlChromeFile *)files->pdata[i])->base_ns != 0 ? files->pdata[i] : NULL;
+    for (guint i = 0; lender && i < files->len; i++) {
+        RlChromeFile *file = files->pdata[i];
+        if (file->has_base || !file->is_cut)
+            continue;
+        file->base_ns = lender->base_ns;
+        rl_builder_warn(builder,
+                        _("%s: has no baseTimeNanoseconds before the cut, so that of %s is used"),
+                        file->name, lender->name);
     }
 }
 
@@ -263,7 +265,7 @@ static RlRun *read_files(const GPtrArray *recognized, RlJob *job, GError **error
     if (!take_files(parts, files, builder, error))
         return NULL;
     check_ranks(files, builder);
-    check_clocks(files, builder);
+    lend_base(files, builder);
     return finish(files, builder, job, error);
 }
 
