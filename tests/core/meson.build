@@ -1,5 +1,6 @@
 foreach name : [
   'attribute-diff',
+  'chrome',
   'clog',
   'commands',
   'compare',
