@@ -1,6 +1,7 @@
 /* Attaching metadata to a run, and saving a run as HDF5 or Chrome JSON. */
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
+#include "base/rl-error.h"
 #include "formats/rl-metadata.h"
 #include "formats/rl-output.h"
 #include "formats/rl-save.h"
@@ -125,20 +126,25 @@ static void remove_suffix(char *name) {
         *strrchr(name, '.') = '\0';
 }
 
-/* The name decides the format, so it follows the filter. */
-static void on_filter_changed(GtkFileChooser *chooser) {
-    g_autofree char *stem = gtk_file_chooser_get_current_name(chooser);
-    if (!stem)
-        return;
-    remove_suffix(stem);
-    g_autofree char *name = g_strconcat(stem, get_suffix(chooser), NULL);
-    gtk_file_chooser_set_current_name(chooser, name);
-}
-
+/* A native chooser does not tell when its filter changes, so the name that was offered may still
+ * end in .h5 when JSON is asked for. The chooser has not asked about replacing the new name. */
 static void save(RlWindow *self, const char *const *paths) {
     static const RlTaskFuncs funcs = {write_run, on_run_written, free_work};
-    g_autofree char *path =
-        rl_window_dup_completed_path(paths[0], get_suffix(GTK_FILE_CHOOSER(self->chooser)));
+    const char *suffix = get_suffix(GTK_FILE_CHOOSER(self->chooser));
+    g_autofree char *path = rl_window_dup_completed_path(paths[0], suffix);
+    if (!g_str_equal(suffix, ".h5") && rl_output_has_suffix(path, ".h5")) {
+        g_autofree char *stem = g_steal_pointer(&path);
+        remove_suffix(stem);
+        path = g_strconcat(stem, suffix, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+            g_autoptr(GError) error =
+                g_error_new_literal(RL_ERROR, RL_ERROR_OUTPUT,
+                                    _("is there already; to replace it, choose it by that name"));
+            rl_error_prefix_path(&error, path);
+            rl_window_report_saved(self, path, error);
+            return;
+        }
+    }
     start(self, _("Saving the run…"), &funcs, path);
 }
 
@@ -154,7 +160,6 @@ static void on_save(RlWindow *self, int run) {
     add_filter(chooser, _("Chrome JSON, for Perfetto (.json, .json.gz)"),
                (const char *const[]){".json", ".json.gz", NULL});
     gtk_file_chooser_set_current_name(chooser, name);
-    g_signal_connect(chooser, "notify::filter", G_CALLBACK(on_filter_changed), NULL);
 }
 
 void rl_window_add_store_actions(RlWindow *self) {

@@ -44,24 +44,27 @@ static void test_attach_and_save(Driver *driver) {
     g_assert_cmpuint(DRIVER_STATE(driver)->runs[0]->n_ranks, ==, 4);
 }
 
-static void test_save_as_json(Driver *driver) {
-    driver_open(driver, "chain.clog2", NULL);
-    const size_t n_arrows = DRIVER_STATE(driver)->runs[0]->n_arrows;
-    g_autofree char *stem = g_build_filename(driver->folder, "saved", NULL);
-    g_autofree char *saved = g_strconcat(stem, ".json", NULL);
+static void save_with_json_filter(Driver *driver, const char *path) {
     driver_send("key ctrl+alt+s");
     DRIVER_AWAIT(driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
     g_autoptr(GListModel) filters = gtk_file_chooser_get_filters(chooser);
     g_autoptr(GtkFileFilter) json = g_list_model_get_item(filters, 1);
     gtk_file_chooser_set_filter(chooser, json);
-    g_autofree char *name = gtk_file_chooser_get_current_name(chooser);
-    g_assert_cmpstr(name, ==, "chain.json");
-    driver_choose(driver, stem);
+    driver_choose(driver, path);
+}
+
+static void test_save_as_json(Driver *driver) {
+    driver_open(driver, "chain.clog2", NULL);
+    const size_t n_arrows = DRIVER_STATE(driver)->runs[0]->n_arrows;
+    g_autofree char *offered = g_build_filename(driver->folder, "chain.h5", NULL),
+                    *saved = g_build_filename(driver->folder, "chain.json", NULL);
+    save_with_json_filter(driver, offered);
     DRIVER_AWAIT(g_file_test(saved, G_FILE_TEST_EXISTS));
     driver_open(driver, saved, NULL);
     g_assert_cmpstr(DRIVER_STATE(driver)->runs[0]->format, ==, "chrome-json");
     g_assert_cmpuint(DRIVER_STATE(driver)->runs[0]->n_arrows, ==, n_arrows);
+    g_assert_false(g_file_test(offered, G_FILE_TEST_EXISTS));
 }
 
 int main(int argc, char **argv) {

@@ -141,7 +141,7 @@ static void test_lanes(void) {
                   "{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'unused'}}]");
     rl_test_assert_rows(run, "event e 0.0 4000; event d 1.0 3000; event b 1.1 1000;"
                              "event c 1.1 2000; event a 2.0 0;");
-    const char *const labels[] = {"9 / 3", "python (GPU 0) / -1", "python (GPU 0) / stream 7",
+    const char *const labels[] = {"9 / 3", "GPU 0 (python) / -1", "GPU 0 (python) / stream 7",
                                   "Spans"};
     g_assert_cmpuint(run->n_lanes, ==, G_N_ELEMENTS(labels));
     for (uint32_t i = 0; i < G_N_ELEMENTS(labels); i++)

@@ -174,14 +174,16 @@ static const char *find_by_pid(const RlChromeFile *file, GHashTable *table, uint
         file, GPOINTER_TO_UINT(g_hash_table_lookup(table, GUINT_TO_POINTER(pid))));
 }
 
-/* PyTorch gives a GPU the name of the process that drives it, and says "GPU 0" in its labels. */
+/* PyTorch gives a GPU the name of the process that drives it, and says "GPU 0" in its labels.
+ * Those come first, because a label that is too long loses its middle. */
 char *rl_chrome_file_dup_label(const RlChromeFile *file, const RlChromeLane *lane) {
     const char *process = find_by_pid(file, file->process_names, lane->pid);
     const char *labels = find_by_pid(file, file->process_labels, lane->pid);
     const char *thread = rl_chrome_file_get_string(file, lane->name ? lane->name : lane->tid);
-    GString *label = g_string_new(*process ? process : rl_chrome_file_get_string(file, lane->pid));
-    if (*labels)
-        g_string_append_printf(label, " (%s)", labels);
+    process = *process ? process : rl_chrome_file_get_string(file, lane->pid);
+    GString *label = g_string_new(*labels ? labels : process);
+    if (*labels && *process)
+        g_string_append_printf(label, " (%s)", process);
     if (label->len > 0 && *thread)
         g_string_append(label, " / ");
     return g_string_free(g_string_append(label, thread), FALSE);

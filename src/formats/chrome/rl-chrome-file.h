@@ -99,5 +99,5 @@ static inline RlChromeLane *rl_chrome_file_get_lane(const RlChromeFile *file, si
 
 void rl_chrome_file_add(RlChromeFile *file, const RlChromeEvent *event);
 
-/* "python (GPU 0) / stream 7". */
+/* "GPU 0 (python) / stream 7". */
 char *rl_chrome_file_dup_label(const RlChromeFile *file, const RlChromeLane *lane);
