@@ -261,7 +261,7 @@ static void test_no_trace(void) {
                                  "[1,2]",
                                  "[{'name':'a','ts':1}]",
                                  "{'traceEvents':3}",
-                                 "{'a':{'traceEvents':[" WORK "]}}"};
+                                 "{'a':{'traceEvents':[{'ph':'i','ts':1}]}}"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         assert_refused(write_json(folder, "other.json", texts[i]), RL_ERROR_FORMAT,
                        "is JSON, but not a trace");

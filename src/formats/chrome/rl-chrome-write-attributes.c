@@ -145,7 +145,7 @@ static gint compare_objects(gconstpointer a, gconstpointer b) {
 static void change_group(const RlRun *run, RlJson *json, const char *const *from,
                          const char *const *to) {
     size_t n_shared = 0;
-    while (from[n_shared] && g_strcmp0(from[n_shared], to[n_shared]) == 0)
+    while (from[n_shared] && to[n_shared] && g_str_equal(from[n_shared], to[n_shared]))
         n_shared++;
     for (size_t i = n_shared; from[i]; i++)
         rl_json_close_object(json);

@@ -41,7 +41,7 @@ static gboolean recognize(const RlSource *source) {
 
 static gboolean report(int64_t n_bytes, gpointer data, GError **error) {
     Progress *progress = data;
-    const double done = (double)(progress->n_bytes_done += n_bytes);
+    const double done = (double)(atomic_fetch_add(&progress->n_bytes_done, n_bytes) + n_bytes);
     return rl_job_report(progress->job,
                          PARSED_FRACTION * MIN(done / (double)MAX(progress->n_bytes, 1), 1), error);
 }
