@@ -1,28 +1,26 @@
 #include "app/rl-renderer.h"
 
-#include "render/rl-legend-strip.h"
-#include "render/rl-paint.h"
-
-enum { MARGIN_PX = 8 };
+enum { REST_MS = 80 };
 
 typedef struct {
     RlViewState *state;
     RlCanvas canvas;
+    gboolean is_hurried;
 } Request;
 
 struct RlRenderer {
     RlFrameReady on_ready;
     gpointer data;
     GThreadPool *pool; /* One thread for good, because Pango loads its fonts anew on each. */
-    GSource *wakeup;
+    GSource *drawn, *sharpen;
+    RlPyramidStore *pyramids;
     Request waiting;
-    gboolean is_busy;
+    gboolean is_drawing, is_rough, is_stale;
 
-    /* The worker's, from the push until the wakeup. */
+    /* The worker's while it draws. The request stays for as long as it needs drawing again. */
     Request current;
-    RlArrowTally tallies[RL_MAX_RUNS];
-    RlFrame *frame;
-    GdkTexture *texture;
+    RlScreen *screen;
+    RlPicture picture;
 };
 
 GdkTexture *rl_texture_new_take(cairo_surface_t *image) {
@@ -39,71 +37,102 @@ GdkTexture *rl_texture_new_take(cairo_surface_t *image) {
 
 static void draw(gpointer data, gpointer unused G_GNUC_UNUSED) {
     RlRenderer *renderer = data;
-    const RlCanvas *canvas = &renderer->current.canvas;
-    const RlTheme theme = rl_theme_get(canvas->is_dark);
-    g_autoptr(RlScene) scene = rl_scene_new(canvas->width, canvas->height, canvas->scale,
-                                            canvas->font_family, canvas->font_size);
-    rl_scene_add_rect(scene, (RlRect){0, 0, canvas->width, canvas->height}, theme.ground);
-    const double legend_y = canvas->height - 1.7 * canvas->font_size;
-    g_autoptr(RlLegendStrip) legend =
-        rl_legend_strip_new(scene, renderer->current.state, canvas->width - 2 * MARGIN_PX, 0);
-    rl_legend_strip_draw(legend, &theme, (RlPoint){MARGIN_PX, legend_y});
-    renderer->frame = rl_frame_draw(scene, &theme, renderer->current.state,
-                                    (RlRect){0, 0, canvas->width - MARGIN_PX, legend_y - 2}, FALSE,
-                                    renderer->tallies);
-    memcpy(renderer->tallies, renderer->frame->tallies, sizeof renderer->tallies);
-
-    renderer->texture = rl_texture_new_take(rl_paint_image(scene));
-    g_source_set_ready_time(renderer->wakeup, 0);
+    const Request *request = &renderer->current;
+    renderer->picture =
+        rl_screen_draw(renderer->screen, request->state, &request->canvas, request->is_hurried);
+    g_source_set_ready_time(renderer->drawn, 0);
 }
 
-static void start_next(RlRenderer *renderer) {
-    g_clear_pointer(&renderer->current.state, rl_view_state_free);
-    renderer->current = renderer->waiting;
-    renderer->waiting.state = NULL;
-    renderer->is_busy = renderer->current.state != NULL;
-    if (renderer->is_busy)
-        g_thread_pool_push(renderer->pool, renderer, NULL);
+static void start(RlRenderer *renderer) {
+    if (renderer->waiting.state) {
+        g_clear_pointer(&renderer->current.state, rl_view_state_free);
+        renderer->current = renderer->waiting;
+        renderer->waiting.state = NULL;
+    }
+    renderer->is_drawing = TRUE;
+    g_source_set_ready_time(renderer->sharpen, -1);
+    g_thread_pool_push(renderer->pool, renderer, NULL);
 }
 
-static gboolean deliver(GSource *source, GSourceFunc callback G_GNUC_UNUSED, gpointer data) {
+static gboolean deliver(gpointer data) {
     RlRenderer *renderer = data;
-    g_source_set_ready_time(source, -1);
-    RlFrame *frame = g_steal_pointer(&renderer->frame);
-    GdkTexture *texture = g_steal_pointer(&renderer->texture);
-    start_next(renderer);
-    renderer->on_ready(frame, texture, renderer->data);
+    const RlPicture picture = renderer->picture;
+    renderer->picture = (RlPicture){0};
+    renderer->is_drawing = FALSE;
+    renderer->is_rough = picture.frame->is_rough;
+    renderer->is_stale = picture.is_stale;
+    if (renderer->waiting.state)
+        start(renderer);
+    else if (renderer->is_rough || renderer->is_stale)
+        g_source_set_ready_time(renderer->sharpen,
+                                g_get_monotonic_time() + REST_MS * G_TIME_SPAN_MILLISECOND);
+    else
+        g_clear_pointer(&renderer->current.state, rl_view_state_free);
+    renderer->on_ready(picture.frame, rl_texture_new_take(picture.image), renderer->data);
     return G_SOURCE_CONTINUE;
 }
 
+static gboolean sharpen(gpointer data) {
+    RlRenderer *renderer = data;
+    if (!renderer->is_drawing &&
+        (renderer->is_stale ||
+         (renderer->is_rough && !rl_pyramid_store_is_building(renderer->pyramids)))) {
+        renderer->current.is_hurried = FALSE;
+        start(renderer);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static void wake(gpointer source) { g_source_set_ready_time(source, 0); }
+
+static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data) {
+    g_source_set_ready_time(source, -1);
+    return callback(data);
+}
+
+/* Any thread may set when it runs. */
+static GSource *new_alarm(GSourceFunc callback, RlRenderer *renderer) {
+    static GSourceFuncs funcs = {.dispatch = dispatch};
+    GSource *source = g_source_new(&funcs, sizeof(GSource));
+    g_source_set_callback(source, callback, renderer, NULL);
+    g_source_attach(source, NULL);
+    return source;
+}
+
+static void free_alarm(GSource *source) {
+    g_source_destroy(source);
+    g_source_unref(source);
+}
+
 RlRenderer *rl_renderer_new(RlFrameReady on_ready, gpointer data) {
-    static GSourceFuncs funcs = {.dispatch = deliver};
     RlRenderer *renderer = g_new0(RlRenderer, 1);
     renderer->on_ready = on_ready;
     renderer->data = data;
     renderer->pool = g_thread_pool_new(draw, NULL, 1, TRUE, NULL);
-    renderer->wakeup = g_source_new(&funcs, sizeof(GSource));
-    g_source_set_callback(renderer->wakeup, NULL, renderer, NULL);
-    g_source_attach(renderer->wakeup, NULL);
+    renderer->drawn = new_alarm(deliver, renderer);
+    renderer->sharpen = new_alarm(sharpen, renderer);
+    renderer->pyramids = rl_pyramid_store_new(wake, renderer->sharpen);
+    renderer->screen = rl_screen_new(renderer->pyramids);
     return renderer;
 }
 
 void rl_renderer_free(RlRenderer *renderer) {
     g_thread_pool_free(renderer->pool, TRUE, TRUE);
-    g_source_destroy(renderer->wakeup);
-    g_source_unref(renderer->wakeup);
+    rl_screen_free(renderer->screen);
+    rl_pyramid_store_free(renderer->pyramids);
+    free_alarm(renderer->drawn);
+    free_alarm(renderer->sharpen);
     g_clear_pointer(&renderer->waiting.state, rl_view_state_free);
     g_clear_pointer(&renderer->current.state, rl_view_state_free);
-    g_clear_pointer(&renderer->frame, rl_frame_free);
-    g_clear_object(&renderer->texture);
+    rl_picture_clear(&renderer->picture);
     g_free(renderer);
 }
 
 void rl_renderer_request(RlRenderer *renderer, const RlViewState *state, const RlCanvas *canvas) {
     g_clear_pointer(&renderer->waiting.state, rl_view_state_free);
-    renderer->waiting = (Request){rl_view_state_copy(state), *canvas};
-    if (!renderer->is_busy)
-        start_next(renderer);
+    renderer->waiting = (Request){rl_view_state_copy(state), *canvas, TRUE};
+    if (!renderer->is_drawing)
+        start(renderer);
 }
 
-gboolean rl_renderer_is_busy(const RlRenderer *renderer) { return renderer->is_busy; }
+gboolean rl_renderer_is_busy(const RlRenderer *renderer) { return renderer->current.state != NULL; }

@@ -1,16 +1,10 @@
-/* Draws frames on a thread of its own. While one is being drawn, only the latest request waits. */
+/* Draws frames on a thread of its own. While one is being drawn, only the latest request waits.
+ * A frame that cut corners is followed by a whole one once the view rests. */
 #pragma once
 
-#include "render/rl-frame.h"
+#include "render/rl-screen.h"
 
 #include <gtk/gtk.h>
-
-typedef struct {
-    int width, height, scale;
-    gboolean is_dark;
-    const char *font_family; /* Interned. */
-    double font_size;
-} RlCanvas;
 
 /* Runs on the main thread, and takes both. */
 typedef void (*RlFrameReady)(RlFrame *frame, GdkTexture *texture, gpointer data);
@@ -24,7 +18,7 @@ void rl_renderer_free(RlRenderer *renderer);
 
 void rl_renderer_request(RlRenderer *renderer, const RlViewState *state, const RlCanvas *canvas);
 
-/* Whether a requested frame has yet to arrive. */
+/* Whether the last request's final frame has yet to arrive. */
 gboolean rl_renderer_is_busy(const RlRenderer *renderer);
 
 /* Takes an ARGB32 image without copying it, on any thread. NULL if the image is in error. */

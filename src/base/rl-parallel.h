@@ -19,3 +19,6 @@ typedef struct {
 
 /* Takes each index below n through both steps, and returns when no step is running any more. */
 void rl_parallel_pipe(size_t n, const RlPipeline *pipeline, gpointer data);
+
+/* The most threads that either of these uses. */
+size_t rl_parallel_count_threads(void);

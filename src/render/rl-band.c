@@ -1,82 +1,136 @@
 #include "render/rl-band.h"
 
-static inline gboolean is_single(uint64_t slots) { return (slots & (slots - 1)) == 0; }
+enum { NONE = RL_MAX_SLOTS, MIXED = -1 };
 
-/* The one colour that fills a cell, or -1. */
-static inline int get_pure_slot(const RlCell *cell, int64_t full_ns) {
-    if (cell->slots == 0)
-        return RL_SLOT_IDLE;
-    const int slot = __builtin_ctzll(cell->slots);
-    return is_single(cell->slots) && cell->times_ns[slot] == full_ns ? slot : -1;
-}
-
-/* A cell that only holds the step from one wide stretch to the next is drawn as that step. */
-static gboolean paint_step(const RlBandPen *pen, const RlCell *cell, int before, int after,
-                           int left, int right, int top, int bottom) {
-    const int64_t full_ns = INT64_C(1) << pen->grid.shift;
-    if (before < 0 || after < 0 || before == after ||
-        cell->slots != (((UINT64_C(1) << before) | (UINT64_C(1) << after)) & ~UINT64_C(1)))
-        return FALSE;
-    const int64_t before_ns =
-        before != RL_SLOT_IDLE ? cell->times_ns[before] : full_ns - cell->times_ns[after];
-    const int middle = left + (int)((double)before_ns / (double)full_ns * (right - left) + 0.5);
-    const RlColor *colors = pen->colors;
-    if (before != RL_SLOT_IDLE)
-        rl_raster_fill(pen->raster, left, top, middle, bottom, colors[before]);
-    if (after != RL_SLOT_IDLE)
-        rl_raster_fill(pen->raster, middle, top, right, bottom, colors[after]);
-    return TRUE;
-}
-
-/* The rounding of the stack follows the cell's number, so that shares hold on average and do not
- * shimmer while panning. A cell that holds any state gets at least min_height pixels. */
-static void paint_stack(const RlBandPen *pen, const RlCell *cell, size_t index, double full_ns,
-                        int top, int bottom, int min_height) {
-    const uint64_t number = (uint64_t)(pen->grid.from_ns >> pen->grid.shift) + index;
-    const double dither = (double)((number * UINT64_C(0x9e3779b97f4a7c15)) >> 40) / (1 << 24);
-    const RlColor *colors = pen->colors;
-    /* The first and last cells may show less than half a pixel of themselves. */
-    const int left = MIN(pen->columns[index], pen->raster->width - 1),
-              right = MAX(pen->columns[index + 1], 1);
-    const double px_per_ns = (bottom - top) / full_ns;
-    double level = dither;
-    int y = bottom, largest = __builtin_ctzll(cell->slots);
-    for (uint64_t rest = cell->slots; rest != 0; rest &= rest - 1) {
-        const int slot = __builtin_ctzll(rest);
-        level += (double)cell->times_ns[slot] * px_per_ns;
-        const int next_y = bottom - (int)CLAMP(level, 0, bottom - top);
-        rl_raster_fill(pen->raster, left, next_y, right, y, colors[slot]);
-        y = next_y;
-        largest = cell->times_ns[slot] > cell->times_ns[largest] ? slot : largest;
+void rl_band_pen_prepare(RlBandPen *pen) {
+    const size_t n_cells = pen->grid.n_blocks * RL_BLOCK_CELLS;
+    pen->cell_at = g_new(uint32_t, (size_t)pen->raster->width);
+    uint32_t cell = 0;
+    for (int x = 0; x < pen->raster->width; x++) {
+        while (cell + 1 < n_cells && pen->columns[cell + 1] <= x)
+            cell++;
+        pen->cell_at[x] = cell;
     }
-    if (bottom - y < min_height)
-        rl_raster_fill(pen->raster, left, bottom - min_height, right, y, colors[largest]);
+    /* The rounding of a stack follows the cell's number, so that shares hold on average and do not
+     * shimmer while panning. */
+    pen->dithers = g_new(uint16_t, n_cells);
+    const uint64_t first = (uint64_t)pen->grid.first << RL_BLOCK_BITS;
+    for (size_t i = 0; i < n_cells; i++)
+        pen->dithers[i] = (uint16_t)((first + i) * UINT64_C(0x9e3779b97f4a7c15) >> 48);
 }
 
-void rl_band_paint(const RlBandPen *pen, RlCells *cells, size_t n_lanes, int top, int bottom) {
+void rl_band_pen_clear(RlBandPen *pen) {
+    g_free(pen->columns);
+    g_free(pen->cell_at);
+    g_free(pen->dithers);
+}
+
+/* For each cell, the slot that reaches a level, or NONE. The level is lowered by the cell's dither,
+ * which is scaled to less than `spread`. */
+static void find_slots(const RlBandPen *pen, const RlTile *const *tiles, int16_t level,
+                       uint16_t spread, int16_t *restrict found) {
+    for (size_t block = 0; block < pen->grid.n_blocks; block++, found += RL_BLOCK_CELLS) {
+        const RlTile *tile = tiles[block];
+        const uint16_t *dithers = pen->dithers + block * RL_BLOCK_CELLS;
+        int16_t slot = (int16_t)(tile->slots != 0 ? __builtin_ctzll(tile->slots) : NONE);
+        int16_t needed[RL_BLOCK_CELLS];
+        for (size_t i = 0; i < RL_BLOCK_CELLS; i++) {
+            needed[i] = (int16_t)(level - (uint16_t)((uint32_t)dithers[i] * spread >> 16));
+            found[i] = slot;
+        }
+        size_t row = 0;
+        for (uint64_t rest = tile->slots; rest != 0; row++) {
+            rest &= rest - 1;
+            const int16_t step = (int16_t)((rest != 0 ? __builtin_ctzll(rest) : NONE) - slot);
+#pragma GCC unroll 8
+            for (size_t i = 0; i < RL_BLOCK_CELLS; i++)
+                found[i] = (int16_t)(found[i] + (tile->levels[row][i] < needed[i] ? step : 0));
+            slot = (int16_t)(slot + step);
+        }
+    }
+}
+
+static void paint_row(const RlBandPen *pen, const uint32_t *cell_at, const int16_t *slots, int y) {
     const RlRaster *raster = pen->raster;
-    const int64_t full_ns = (int64_t)((uint64_t)n_lanes << pen->grid.shift);
-    RlCell pair[2];
-    rl_cells_take(cells, &pair[0]);
-    int before = -1, own = get_pure_slot(&pair[0], full_ns);
-    for (size_t i = 0, run_start = 0; i < pen->grid.n_cells; i++) {
-        const RlCell *cell = &pair[i % 2];
-        int after = -1;
-        if (i + 1 < pen->grid.n_cells) {
-            rl_cells_take(cells, &pair[(i + 1) % 2]);
-            after = get_pure_slot(&pair[(i + 1) % 2], full_ns);
-        }
-        run_start = own == before ? run_start : i;
-        if (own > RL_SLOT_IDLE && after != own) {
-            rl_raster_fill(raster, pen->columns[run_start], top, pen->columns[i + 1], bottom,
-                           pen->colors[own]);
-        } else if (own < 0 && (n_lanes > 1 || !paint_step(pen, cell, before, after, pen->columns[i],
-                                                          pen->columns[i + 1], top, bottom))) {
-            const gboolean is_alone = before == RL_SLOT_IDLE && after == RL_SLOT_IDLE;
-            paint_stack(pen, cell, i, (double)full_ns, top, bottom,
-                        is_alone ? MAX((bottom - top) / 2, 1) : 1);
-        }
-        before = own;
-        own = after;
+    RlColor *restrict pixels = raster->pixels + (size_t)y * raster->stride;
+    const int width = raster->width, left = CLAMP(pen->span_left, 0, width),
+              right = CLAMP(pen->span_right, left, width);
+#pragma GCC unroll 4
+    for (int x = left; x < right; x++)
+        pixels[x] = pen->colors[slots[cell_at[x]]];
+    for (int x = left > 0 ? 0 : right; x < width; x = x + 1 == left ? right : x + 1)
+        pixels[x] = slots[cell_at[x]] == NONE ? pen->ground : pen->colors[slots[cell_at[x]]];
+}
+
+static int32_t get_share(const RlTile *const *tiles, size_t cell, int slot) {
+    return rl_tile_get_share(tiles[cell / RL_BLOCK_CELLS], cell % RL_BLOCK_CELLS,
+                             slot == NONE ? RL_SLOT_IDLE : slot);
+}
+
+/* A cell that only holds the step from one wide stretch to the next is drawn as that step: its
+ * pixels go to its neighbours. It then counts as empty. */
+static void find_steps(const RlBandPen *pen, const RlTile *const *tiles, const int16_t *pure,
+                       int16_t *lowest, uint32_t *cell_at) {
+    for (uint32_t i = 1; i + 1 < pen->grid.n_blocks * RL_BLOCK_CELLS; i++) {
+        if (!((pure[i] == MIXED) & (pure[i - 1] != MIXED) & (pure[i + 1] != MIXED) &
+              (pure[i - 1] != pure[i + 1])))
+            continue;
+        const int32_t before = get_share(tiles, i, pure[i - 1]);
+        if (before + get_share(tiles, i, pure[i + 1]) != RL_TILE_FULL)
+            continue;
+        const int left = pen->columns[i], right = pen->columns[i + 1],
+                  middle = left + (before * (right - left) + RL_TILE_FULL / 2) / RL_TILE_FULL;
+        for (int x = MAX(left, 0); x < MIN(right, pen->raster->width); x++)
+            cell_at[x] = x < middle ? i - 1 : i + 1;
+        lowest[i] = NONE;
     }
+}
+
+/* A cell that holds any state gets a pixel, and one with nothing beside it half the height. */
+static void paint_faint(const RlBandPen *pen, const RlTile *const *tiles, const int16_t *pure,
+                        const int16_t *lowest, const int16_t *bottom_slots, int top, int bottom) {
+    const RlRaster *raster = pen->raster;
+    const size_t n_cells = pen->grid.n_blocks * RL_BLOCK_CELLS;
+    for (size_t i = 0; i < n_cells; i++) {
+        const gboolean is_alone =
+            (i == 0 || pure[i - 1] == NONE) & (i + 1 == n_cells || pure[i + 1] == NONE);
+        if (!((lowest[i] != NONE) & (is_alone | (bottom_slots[i] == NONE))) ||
+            pen->columns[i + 1] < 0 || pen->columns[i] > raster->width)
+            continue;
+        const int64_t filled =
+            (int64_t)(RL_TILE_FULL - get_share(tiles, i, NONE)) * (bottom - top) / RL_TILE_FULL;
+        /* The first and last cells may show less than half a pixel of themselves. */
+        rl_raster_fill(
+            raster, MIN(pen->columns[i], raster->width - 1),
+            bottom - (is_alone ? MAX((bottom - top) / 2, 1) : 1), MAX(pen->columns[i + 1], 1),
+            bottom - (is_alone ? (int)filled : 0),
+            pen->colors[rl_tile_find_largest(tiles[i / RL_BLOCK_CELLS], i % RL_BLOCK_CELLS)]);
+    }
+}
+
+void rl_band_paint(const RlBandPen *pen, const RlTile *const *tiles, gboolean is_one_lane, int top,
+                   int bottom) {
+    const RlRaster *raster = pen->raster;
+    const size_t n_cells = pen->grid.n_blocks * RL_BLOCK_CELLS;
+    const int64_t height = bottom - top;
+    if (MIN(bottom, raster->height) <= MAX(top, 0))
+        return;
+    g_autofree int16_t *slots = g_new(int16_t, 3 * n_cells);
+    int16_t *const lowest = slots + n_cells, *const pure = lowest + n_cells;
+    find_slots(pen, tiles, 1, 0, lowest);
+    find_slots(pen, tiles, RL_TILE_FULL, 0, pure);
+    for (size_t block = 0; block < n_cells; block += RL_BLOCK_CELLS)
+        for (size_t i = block; i < block + RL_BLOCK_CELLS; i++)
+            pure[i] = (int16_t)(pure[i] == lowest[i] ? pure[i] : MIXED);
+    g_autofree uint32_t *cell_at = g_memdup2(pen->cell_at, (size_t)raster->width * sizeof *cell_at);
+    if (is_one_lane)
+        find_steps(pen, tiles, pure, lowest, cell_at);
+    const uint16_t spread = (uint16_t)(RL_TILE_FULL / height);
+    for (int y = MAX(top, 0); y < MIN(bottom, raster->height); y++) {
+        find_slots(pen, tiles,
+                   (int16_t)(((bottom - y) * (int64_t)RL_TILE_FULL + height - 1) / height), spread,
+                   slots);
+        paint_row(pen, cell_at, slots, y);
+    }
+    paint_faint(pen, tiles, pure, lowest, slots, top, bottom);
 }

@@ -1,135 +1,162 @@
 #include "render/rl-cells.h"
 
-/* A segment adds its ends to their cells, and is counted through the cells between them as a step
- * up and a step down, so its cost does not depend on its width. */
+/* An edge moves the rest of its cell from one slot to another, and all of each later cell too. So
+ * a state costs the same whatever its width, and no branch depends on the data. */
+typedef uint64_t Change __attribute__((vector_size(16)));
+enum { IN_CELL, IN_LATER_CELLS };
+
+enum { DENSE_EDGES_PER_CELL = 16 };
+
 struct RlCells {
     RlGrid grid;
-    size_t n_slots;
-    int64_t *parts_ns; /* By cell, then slot. */
-    int32_t *steps;
-    uint64_t *touched; /* By cell: bits of the slots with a part or a step. */
-
-    size_t next;
-    int32_t n_covering[RL_MAX_SLOTS]; /* The lanes that spend all of the next cell in a slot. */
-    uint64_t covered;
-    RlColumn lane_slots;
+    size_t next_block;
+    size_t stride;
+    Change *changes; /* By slot, then cell. */
+    uint64_t *begun; /* By cell. */
+    uint64_t running_ns[RL_MAX_SLOTS];
+    uint64_t running; /* Bits: the slots in which some lane is as the next block starts. */
 };
 
 RlGrid rl_grid_cover(RlRange range, size_t n_pixels) {
     int shift = 0;
-    while ((uint64_t)(range.to_ns - range.from_ns - 1) >> shift >= n_pixels)
+    while ((uint64_t)(range.to_ns - range.from_ns - 1) >> shift >= n_pixels &&
+           shift < RL_MAX_CELL_SHIFT)
         shift++;
-    const int64_t first = range.from_ns >> shift, last = range.to_ns >> shift;
-    return (RlGrid){shift, (int64_t)((uint64_t)first << shift), (size_t)(last - first) + 1};
+    const int64_t first = range.from_ns >> (shift + RL_BLOCK_BITS),
+                  last = range.to_ns >> (shift + RL_BLOCK_BITS);
+    return (RlGrid){shift, first, (size_t)(last - first) + 1};
 }
 
-RlCells *rl_cells_new(RlGrid grid, size_t n_slots) {
+void rl_block_fold(RlBlock *restrict whole, size_t half, const RlBlock *restrict part) {
+    enum { N = RL_BLOCK_CELLS / 2 };
+    whole->slots = half == 0 ? 0 : whole->slots;
+    for (uint64_t rest = part->slots; rest != 0; rest &= rest - 1) {
+        const int slot = __builtin_ctzll(rest);
+        if (!(whole->slots >> slot & 1))
+            memset(whole->times_ns[slot], 0, sizeof whole->times_ns[slot]);
+        for (size_t i = 0; i < N; i++)
+            whole->times_ns[slot][half * N + i] =
+                part->times_ns[slot][2 * i] + part->times_ns[slot][2 * i + 1];
+    }
+    whole->slots |= part->slots;
+    for (size_t i = 0; i < N; i++)
+        whole->begun[half * N + i] = part->begun[2 * i] | part->begun[2 * i + 1];
+}
+
+RlCells *rl_cells_new(size_t max_blocks, size_t n_slots) {
     RlCells *cells = g_new0(RlCells, 1);
-    cells->grid = grid;
-    cells->n_slots = n_slots;
-    /* One more cell takes what ends exactly where the grid does. */
-    cells->parts_ns = g_new0(int64_t, (grid.n_cells + 1) * n_slots);
-    cells->steps = g_new0(int32_t, (grid.n_cells + 1) * n_slots);
-    cells->touched = g_new0(uint64_t, grid.n_cells + 1);
+    /* Rows of a power of two would all meet in one set of the processor's cache. */
+    cells->stride = max_blocks * RL_BLOCK_CELLS + 4;
+    cells->changes = g_aligned_alloc0(cells->stride * n_slots, sizeof(Change), sizeof(Change));
+    cells->begun = g_new0(uint64_t, cells->stride);
     return cells;
 }
 
 void rl_cells_free(RlCells *cells) {
-    g_free(cells->parts_ns);
-    g_free(cells->steps);
-    g_free(cells->touched);
-    g_free(cells->lane_slots.data);
+    g_aligned_free(cells->changes);
+    g_free(cells->begun);
     g_free(cells);
 }
 
-/* Times count from the grid's start. The segment crosses at least one boundary. */
-static void add_across(RlCells *cells, uint8_t slot, uint64_t from, uint64_t to) {
+void rl_cells_start(RlCells *cells, RlGrid grid) {
+    cells->grid = grid;
+    cells->next_block = 0;
+    cells->running = 0;
+    memset(cells->running_ns, 0, sizeof cells->running_ns);
+}
+
+static inline size_t get_slot(const RlLane *lane, uint32_t top, const uint8_t *slots) {
+    const uint32_t is_state = -(uint32_t)(top - 1 < lane->n_categories);
+    return slots[lane->categories[(top - 1) & is_state]] & is_state;
+}
+
+/* Where a cell holds many edges, their changes would queue for the same memory. So they are summed
+ * apart, and entered once a cell. */
+static void add_dense(RlCells *cells, const RlStretch *stretch, const uint8_t *slots, size_t slot) {
+    const RlLane lane = *stretch->lane;
+    const int64_t *const times_ns = lane.time_ns + stretch->first;
+    const uint16_t *const tops = stretch->tops;
     const int shift = cells->grid.shift;
-    const size_t first = from >> shift, last = to >> shift, n_slots = cells->n_slots;
-    const uint64_t bit = UINT64_C(1) << slot, rest = to - (last << shift);
-    cells->parts_ns[first * n_slots + slot] += (int64_t)(((first + 1) << shift) - from);
-    cells->parts_ns[last * n_slots + slot] += (int64_t)rest;
-    cells->touched[first] |= bit;
-    cells->touched[last] |= rest > 0 ? bit : 0;
-    if (last > first + 1) {
-        cells->steps[first * n_slots + slot]++;
-        cells->steps[(last - 1) * n_slots + slot]--;
-        cells->touched[last - 1] |= bit;
+    const uint64_t cell_ns = UINT64_C(1) << shift,
+                   from = (uint64_t)rl_grid_get_time(cells->grid, 0),
+                   last = (uint64_t)rl_grid_get_end(cells->grid) - from - 1;
+    uint64_t sums_ns[RL_MAX_SLOTS] = {0};
+    for (size_t i = 0, n = stretch->n_edges; i < n;) {
+        const size_t cell = MIN((uint64_t)times_ns[i] - from, last) >> shift, before = slot;
+        const uint64_t start = from + (cell << shift);
+        uint64_t at = start, begun = 0;
+        do {
+            sums_ns[slot] += (uint64_t)times_ns[i] - at;
+            at = (uint64_t)times_ns[i];
+            slot = get_slot(&lane, tops[i], slots);
+            begun |= UINT64_C(1) << slot;
+        } while (++i < n && (uint64_t)times_ns[i] - start < cell_ns);
+        Change *const changes = cells->changes + cell;
+        changes[before * cells->stride] -= (Change){cell_ns, cell_ns};
+        changes[slot * cells->stride] += (Change){start + cell_ns - at, cell_ns};
+        cells->begun[cell] |= begun;
+        for (uint64_t rest = begun | UINT64_C(1) << before; rest != 0; rest &= rest - 1) {
+            const size_t own = (size_t)__builtin_ctzll(rest);
+            changes[own * cells->stride][IN_CELL] += sums_ns[own];
+            sums_ns[own] = 0;
+        }
     }
 }
 
-void rl_cells_add_lane(RlCells *cells, const RlCellsLane *input) {
-    const RlLane lane = *input->lane;
-    cells->lane_slots.length = 0;
-    uint8_t *slots = rl_column_grow(&cells->lane_slots, lane.n_categories + 1, 1);
-    slots[0] = RL_SLOT_IDLE;
-    for (size_t i = 0; i < lane.n_categories; i++)
-        slots[i + 1] = input->slots[lane.categories[i]];
-
-    const RlGrid grid = cells->grid;
-    const uint64_t length = (uint64_t)grid.n_cells << grid.shift;
-    const size_t first = rl_lane_edges_before(&lane, grid.from_ns), n_slots = cells->n_slots;
-    int64_t *const parts_ns = cells->parts_ns, *const totals_ns = input->totals_ns;
-    uint64_t *const touched = cells->touched;
-    uint32_t top = first > 0 ? rl_lane_get_top(&lane, first - 1) : 0;
-    uint64_t from = 0;
-    for (size_t edge = first;; edge++) {
-        /* Zoomed out, nearly every edge lies in the cell of the one before, and needs no clipping.
-         */
-        const size_t cell = from >> grid.shift;
-        const uint64_t cell_last = from | ((UINT64_C(1) << grid.shift) - 1);
-        int64_t *const cell_parts_ns = parts_ns + cell * n_slots;
-        uint64_t cell_slots = 0;
-        for (; edge < lane.n_edges; edge++) {
-            const uint64_t to = (uint64_t)lane.time_ns[edge] - (uint64_t)grid.from_ns;
-            if (to < from || to > cell_last)
-                break;
-            const uint8_t slot = slots[top];
-            totals_ns[slot] += (int64_t)(to - from);
-            cell_parts_ns[slot] += (int64_t)(to - from);
-            cell_slots |= UINT64_C(1) << slot;
-            from = to;
-            top = rl_lane_get_top(&lane, edge);
-        }
-        touched[cell] |= cell_slots;
-
-        const uint64_t next =
-            edge < lane.n_edges ? (uint64_t)lane.time_ns[edge] - (uint64_t)grid.from_ns : length;
-        const uint64_t to = CLAMP(next, from, length);
-        const uint8_t slot = slots[top];
-        totals_ns[slot] += (int64_t)(to - from);
-        if (to == from) { /* An edge out of order, in a damaged file. */
-            touched[cell] |= UINT64_C(1) << slot;
-        } else if (slot != RL_SLOT_IDLE) {
-            add_across(cells, slot, from, to);
-            if (input->wide && (int64_t)(to - from) >= input->min_wide_ns)
-                *RL_COLUMN_PUSH(input->wide, RlSegment) =
-                    (RlSegment){{grid.from_ns + (int64_t)from, grid.from_ns + (int64_t)to},
-                                lane.categories[top - 1]};
-        }
-        if (to == length)
-            return;
-        from = to;
-        top = rl_lane_get_top(&lane, edge);
+void rl_cells_add(RlCells *cells, const RlStretch *stretch, const uint8_t *slots) {
+    const RlLane lane = *stretch->lane;
+    if (lane.n_categories == 0 || lane.n_edges == 0)
+        return;
+    const int shift = cells->grid.shift;
+    const uint64_t cell_ns = UINT64_C(1) << shift,
+                   from = (uint64_t)rl_grid_get_time(cells->grid, 0),
+                   last = (uint64_t)rl_grid_get_end(cells->grid) - from - 1;
+    const size_t first_slot = get_slot(&lane, stretch->top_before, slots), stride = cells->stride;
+    cells->running_ns[first_slot] += cell_ns;
+    cells->running |= UINT64_C(1) << first_slot;
+    if (stretch->n_edges > DENSE_EDGES_PER_CELL * cells->grid.n_blocks * RL_BLOCK_CELLS) {
+        add_dense(cells, stretch, slots, first_slot);
+        return;
+    }
+    const int64_t *const times_ns = lane.time_ns + stretch->first;
+    const uint16_t *const tops = stretch->tops;
+    Change *const changes = cells->changes, *row = changes + first_slot * stride;
+    uint64_t *const begun = cells->begun;
+    for (size_t i = 0, n = stretch->n_edges; i < n; i++) {
+        /* In a damaged file, a time may be out of order. */
+        const uint64_t at = MIN((uint64_t)times_ns[i] - from, last);
+        const size_t cell = at >> shift, slot = get_slot(&lane, tops[i], slots);
+        const Change change = {cell_ns - (at & (cell_ns - 1)), cell_ns};
+        row[cell] -= change;
+        row = changes + slot * stride;
+        row[cell] += change;
+        begun[cell] |= UINT64_C(1) << slot;
     }
 }
 
-void rl_cells_take(RlCells *cells, RlCell *cell) {
-    const size_t at = cells->next;
-    int64_t *parts_ns = cells->parts_ns + at * cells->n_slots;
-    int32_t *steps = cells->steps + at * cells->n_slots;
-    cell->slots = (cells->touched[at] | cells->covered) & ~(UINT64_C(1) << RL_SLOT_IDLE);
-    parts_ns[RL_SLOT_IDLE] = 0;
-    for (uint64_t rest = cell->slots; rest != 0; rest &= rest - 1) {
-        const int slot = __builtin_ctzll(rest);
-        cell->times_ns[slot] =
-            parts_ns[slot] + (int64_t)((uint64_t)cells->n_covering[slot] << cells->grid.shift);
-        cells->n_covering[slot] += steps[slot];
-        cells->covered = (cells->covered & ~(UINT64_C(1) << slot)) |
-                         (uint64_t)(cells->n_covering[slot] > 0) << slot;
-        parts_ns[slot] = 0;
-        steps[slot] = 0;
+void rl_cells_take(RlCells *cells, RlBlock *block) {
+    const size_t first = cells->next_block++ * RL_BLOCK_CELLS;
+    const uint64_t states = ~(UINT64_C(1) << RL_SLOT_IDLE);
+    uint64_t slots = cells->running;
+    for (size_t i = 0; i < RL_BLOCK_CELLS; i++) {
+        block->begun[i] = cells->begun[first + i] & states;
+        slots |= block->begun[i];
     }
-    cells->touched[at] = 0;
-    cells->next = at + 1 < cells->grid.n_cells ? at + 1 : 0;
+    memset(cells->begun + first, 0, sizeof block->begun);
+    block->slots = slots & states;
+    cells->running = 0;
+    /* The idle slot's changes are never read, so they need no clearing. */
+    for (uint64_t rest = block->slots; rest != 0; rest &= rest - 1) {
+        const size_t slot = (size_t)__builtin_ctzll(rest);
+        Change *const changes = cells->changes + slot * cells->stride + first;
+        uint64_t running_ns = cells->running_ns[slot];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < RL_BLOCK_CELLS; i++) {
+            block->times_ns[slot][i] = running_ns + changes[i][IN_CELL];
+            running_ns += changes[i][IN_LATER_CELLS];
+            changes[i] = (Change){0, 0};
+        }
+        cells->running_ns[slot] = running_ns;
+        cells->running |= (uint64_t)(running_ns != 0) << slot;
+    }
 }

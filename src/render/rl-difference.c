@@ -210,17 +210,11 @@ static void draw_band(size_t index, gpointer data) {
 
 void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
                         const RlRaster *raster) {
-    Map map = {
-        theme, layout, panel, raster,
-        .first_track =
-            rl_layout_get_band(panel, rl_layout_get_track(panel, panel->lanes.y)).first_track};
+    Map map = {.theme = theme, .layout = layout, .panel = panel, .raster = raster};
+    const size_t n_bands = rl_layout_count_bands(panel, &map.first_track);
     find_bounds(&map);
     if (map.bounds.length > 1)
-        rl_parallel_for(
-            (rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height) - map.first_track) /
-                    panel->per_band +
-                1,
-            draw_band, &map);
+        rl_parallel_for(n_bands, draw_band, &map);
     rl_column_clear(&map.bounds);
 }
 

@@ -100,7 +100,8 @@ static void plan_title(Page *page, const char *title) {
 static void grow_legend(Page *page, double extra) {
     const double before = page->legend ? rl_legend_strip_get_height(page->legend) : 0;
     g_clear_pointer(&page->legend, rl_legend_strip_free);
-    page->legend = rl_legend_strip_new(page->scene, page->state, page->area.width,
+    g_auto(RlLegendContents) contents = rl_legend_contents_find(page->state);
+    page->legend = rl_legend_strip_new(page->scene, page->state, &contents, page->area.width,
                                        MIN(before + MAX(extra, 0), page->area.height / 5));
     page->lanes_height -= rl_legend_strip_get_height(page->legend) - before;
 }

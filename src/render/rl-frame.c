@@ -4,6 +4,7 @@
 #include "render/rl-difference.h"
 #include "render/rl-heading.h"
 #include "render/rl-note-layer.h"
+#include "render/rl-outliers.h"
 #include "render/rl-ruler.h"
 #include "render/rl-states.h"
 
@@ -39,12 +40,14 @@ static gboolean add_lane_label(RlScene *scene, const RlLayout *layout, const RlP
 }
 
 static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame *frame,
-                            const RlPanelLayout *panel, guint first_outlier) {
+                            const RlPanelLayout *panel) {
     const RlLayout *layout = &frame->layout;
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(double));
     rl_scene_begin_group(scene, "lane-labels", NULL);
-    for (guint i = first_outlier; i < frame->outliers->len; i++) {
+    for (guint i = 0; i < frame->outliers->len; i++) {
         const size_t track = g_array_index(frame->outliers, uint32_t, i);
+        if (rl_layout_find_track(layout, track) != panel)
+            continue;
         const double y = CLAMP(rl_layout_get_y(panel, track) + panel->pitch / 2, panel->lanes.y,
                                panel->lanes.y + panel->lanes.height);
         rl_scene_add_triangle(scene, (RlPoint){layout->left - 0.5, y},
@@ -103,7 +106,8 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     rl_scene_end_group(scene);
 }
 
-static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index) {
+static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
+                      RlPyramidStore *pyramids) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = &layout->panels[index];
     const RlRect rect = panel->lanes;
@@ -131,14 +135,13 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     rl_scene_add_raster(scene, rect, surface);
     rl_scene_end_group(scene);
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
-    const guint first_outlier = frame->outliers->len;
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
     if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
         rl_difference_draw(theme, layout, panel, &raster);
     } else {
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
-            rl_states_draw(theme, layout, panel, r, &raster, wide, frame->outliers);
+            frame->is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, pyramids, wide);
         const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
@@ -147,7 +150,7 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     }
     cairo_surface_mark_dirty(surface);
     rl_states_add_names(scene, wide);
-    add_lane_labels(scene, theme, frame, panel, first_outlier);
+    add_lane_labels(scene, theme, frame, panel);
 }
 
 static void add_axis_titles(RlScene *scene, const RlTheme *theme, const RlLayout *layout) {
@@ -171,17 +174,17 @@ static void add_axis_titles(RlScene *scene, const RlTheme *theme, const RlLayout
 }
 
 RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *state, RlRect area,
-                       gboolean is_figure, const RlArrowTally *tallies_before) {
+                       gboolean is_figure, const RlFrameAids *aids) {
     RlFrame *frame = g_new0(RlFrame, 1);
     frame->state = rl_view_state_copy(state);
     frame->layout = rl_layout_compute(scene, frame->state, area, is_figure);
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
-    frame->outliers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     const RlLayout *layout = &frame->layout;
-    for (guint r = 0;
-         r < state->n_runs && tallies_before && state->tracks->arrangement != RL_DIFFERENCE; r++)
+    frame->outliers =
+        aids && aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
+    for (guint r = 0; r < state->n_runs && aids && state->tracks->arrangement != RL_DIFFERENCE; r++)
         frame->tallies[r].rarity =
-            state->tracks->n_shown_lanes[r] > 0 ? tallies_before[r].rarity : 0;
+            state->tracks->n_shown_lanes[r] > 0 ? aids->tallies[r].rarity : 0;
     for (guint i = 0; i < layout->n_panels; i++) {
         const RlPanel *panel = &layout->panels[i].panel;
         rl_scene_begin_group(scene,
@@ -190,7 +193,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
                              : panel->run == 0   ? "run-a"
                                                  : "run-b",
                              NULL);
-        add_lanes(scene, theme, frame, i);
+        add_lanes(scene, theme, frame, i, aids ? aids->pyramids : NULL);
         rl_scene_end_group(scene);
     }
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;

@@ -3,6 +3,7 @@
 
 #include "render/rl-arrow-layer.h"
 #include "render/rl-marks.h"
+#include "render/rl-pyramid-store.h"
 
 /* What was drawn and where, for pointing at it afterwards. Any thread may hold it. */
 typedef struct {
@@ -12,12 +13,19 @@ typedef struct {
     GArray *arrows;                    /* RlPlacedArrow: those drawn singly. */
     GArray *outliers;                  /* uint32_t: the tracks marked in the margin. */
     GArray *labels;                    /* RlNoteLabel, for each note of the state. */
+    gboolean is_rough; /* Some states are a likeness, until the pyramids are built. */
 } RlFrame;
 
-/* Adds the timeline of at least one run to a scene. With the tallies of the frame before, which
- * may be NULL, a sample of arrows stays the same while panning. */
+/* What a window carries from one frame to the next. */
+typedef struct {
+    RlArrowTally tallies[RL_MAX_RUNS]; /* With these, a sample of arrows holds still in a pan. */
+    RlPyramidStore *pyramids;
+    GArray *outliers; /* Unless NULL, they are shown instead of being looked for. */
+} RlFrameAids;
+
+/* Adds the timeline of at least one run to a scene. The aids may be NULL. */
 RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *state, RlRect area,
-                       gboolean is_figure, const RlArrowTally *tallies_before);
+                       gboolean is_figure, const RlFrameAids *aids);
 
 void rl_frame_free(RlFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFrame, rl_frame_free)

@@ -171,6 +171,14 @@ size_t rl_layout_get_track(const RlPanelLayout *panel, double y) {
            (size_t)CLAMP((y - panel->first_y) / panel->pitch, 0, (double)panel->panel.n_tracks - 1);
 }
 
+size_t rl_layout_count_bands(const RlPanelLayout *panel, size_t *first_track) {
+    *first_track =
+        rl_layout_get_band(panel, rl_layout_get_track(panel, panel->lanes.y)).first_track;
+    return (rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height) - *first_track) /
+               panel->per_band +
+           1;
+}
+
 const RlPanelLayout *rl_layout_find_track(const RlLayout *layout, size_t track) {
     for (guint i = 0; i < layout->n_panels; i++)
         if (track - layout->panels[i].panel.first_track < layout->panels[i].panel.n_tracks)

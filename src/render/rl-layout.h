@@ -62,6 +62,9 @@ RlBand rl_layout_get_band(const RlPanelLayout *panel, size_t track);
 /* Where a band holds both runs, each gets half of its height. */
 RlBand rl_layout_get_run_band(const RlPanelLayout *panel, size_t track, guint run);
 
+/* The number of bands in view, and the first track of the first. The panel must have tracks. */
+size_t rl_layout_count_bands(const RlPanelLayout *panel, size_t *first_track);
+
 /* The track at a height, kept within the panel's tracks, of which there must be some. */
 size_t rl_layout_get_track(const RlPanelLayout *panel, double y);
 

@@ -165,7 +165,24 @@ static void append_differences(RlLegendStrip *legend, const RlViewState *state, 
         g_array_set_size(legend->entries, legend->entries->len - 1);
 }
 
-RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, double width,
+RlLegendContents rl_legend_contents_find(const RlViewState *state) {
+    if (state->tracks->arrangement == RL_DIFFERENCE)
+        return (RlLegendContents){NULL, 0};
+    GArray *states = rl_legend_compute(state);
+    guint n_lit = 0;
+    for (guint i = 0; i < states->len; i++)
+        if (g_array_index(states, RlLegendEntry, i).is_lit)
+            g_array_index(states, RlLegendEntry, n_lit++) = g_array_index(states, RlLegendEntry, i);
+    g_array_set_size(states, n_lit);
+    return (RlLegendContents){states, find_symbols(state)};
+}
+
+void rl_legend_contents_clear(RlLegendContents *contents) {
+    g_clear_pointer(&contents->states, g_array_unref);
+}
+
+RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state,
+                                   const RlLegendContents *contents, double width,
                                    double max_height) {
     RlLegendStrip *legend = g_new(RlLegendStrip, 1);
     *legend = (RlLegendStrip){scene, width, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
@@ -176,18 +193,11 @@ RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, dou
         append_differences(legend, state, n_rows);
         return legend;
     }
-    g_autoptr(GArray) states = rl_legend_compute(state);
-    guint n_lit = 0;
-    for (guint i = 0; i < states->len; i++)
-        if (g_array_index(states, RlLegendEntry, i).is_lit)
-            g_array_index(states, RlLegendEntry, n_lit++) = g_array_index(states, RlLegendEntry, i);
-    g_array_set_size(states, n_lit);
-    const guint symbols = find_symbols(state);
     /* Long names are cut before they push others out. */
-    if (!append_states(legend, states, symbols, n_rows)) {
+    if (!append_states(legend, contents->states, contents->symbols, n_rows)) {
         g_array_set_size(legend->entries, 0);
         legend->max_name_width = cut_name_width * scene->font_size;
-        append_states(legend, states, symbols, n_rows);
+        append_states(legend, contents->states, contents->symbols, n_rows);
     }
     return legend;
 }

@@ -5,8 +5,19 @@
 
 typedef struct RlLegendStrip RlLegendStrip;
 
+/* What there is to list. Finding it takes the statistics of the view. */
+typedef struct {
+    GArray *states; /* RlLegendEntry; the names are the runs'. */
+    guint symbols;
+} RlLegendContents;
+
+RlLegendContents rl_legend_contents_find(const RlViewState *state);
+void rl_legend_contents_clear(RlLegendContents *contents);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlLegendContents, rl_legend_contents_clear)
+
 /* Lays it out. What does not fit in max_height is counted in a last entry. */
-RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state, double width,
+RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state,
+                                   const RlLegendContents *contents, double width,
                                    double max_height);
 void rl_legend_strip_free(RlLegendStrip *legend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlLegendStrip, rl_legend_strip_free)

@@ -2,8 +2,6 @@
 
 void rl_projection_clear(RlProjection *projection) {
     rl_cursor_clear(&projection->cursor);
-    g_free(projection->times.data);
-    g_free(projection->tops.data);
     g_free(projection->stacks[0].data);
     g_free(projection->stacks[1].data);
 }
@@ -31,16 +29,17 @@ uint32_t rl_projection_pick(const RlCursor *cursor, int32_t depth, const uint8_t
     return best;
 }
 
-static void project_row(const RlCursor *cursor, size_t end, uint32_t row, uint16_t *tops) {
+/* This and project_shown() return the top before the first edge. */
+static uint16_t project_row(const RlCursor *cursor, size_t end, uint32_t row, uint16_t *tops) {
     const RlLane *lane = cursor->lane;
     uint16_t top = cursor->open_edges[row] == RL_NO_EDGE ? 0 : lane->top[cursor->open_edges[row]];
-    if (cursor->edge > 0)
-        *tops++ = top;
+    const uint16_t before = top;
     for (size_t edge = cursor->edge; edge < end; edge++) {
         if ((lane->row[edge] & RL_MAX_ROWS) == row)
             top = rl_lane_is_begin(lane, edge) ? lane->top[edge] : 0;
         *tops++ = top;
     }
+    return before;
 }
 
 /* States that have ended leave a stack once they reach its top. */
@@ -61,16 +60,15 @@ static inline void push(RlProjection *projection, uint32_t edge, const uint8_t *
         *RL_COLUMN_PUSH(&projection->stacks[level - 1], uint32_t) = edge;
 }
 
-static void project_shown(RlProjection *projection, size_t end, const uint8_t *slots,
-                          uint16_t *tops) {
+static uint16_t project_shown(RlProjection *projection, size_t end, const uint8_t *slots,
+                              uint16_t *tops) {
     RlCursor *cursor = &projection->cursor;
     const RlLane *lane = cursor->lane;
     projection->stacks[0].length = projection->stacks[1].length = 0;
     g_autoptr(GArray) open = rl_cursor_dup_open_states(cursor);
     for (guint i = 0; i < open->len; i++)
         push(projection, g_array_index(open, RlState, i).begin_edge, slots);
-    if (cursor->edge > 0)
-        *tops++ = get_shown(projection);
+    const uint16_t before = get_shown(projection);
     for (size_t edge = cursor->edge; edge < end; edge++) {
         const gboolean is_begin = rl_lane_is_begin(lane, edge);
         cursor->open_edges[rl_lane_get_row(lane, edge)] = is_begin ? (uint32_t)edge : RL_NO_EDGE;
@@ -78,35 +76,18 @@ static void project_shown(RlProjection *projection, size_t end, const uint8_t *s
             push(projection, (uint32_t)edge, slots);
         *tops++ = get_shown(projection);
     }
+    return before;
 }
 
-const RlLane *rl_projection_make(RlProjection *projection, const RlLane *lane, RlRange range,
-                                 int32_t depth, const uint8_t *slots) {
-    if (lane->n_edges == 0)
-        return lane;
-    const size_t first = rl_lane_edges_before(lane, range.from_ns);
-    const size_t end = MAX(rl_lane_edges_before(lane, range.to_ns + 1), first),
-                 kept_from = first - (first > 0);
-    projection->tops.length = 0;
-    uint16_t *tops = rl_column_grow(&projection->tops, end - kept_from + 1, sizeof *tops);
-    rl_cursor_seek(&projection->cursor, lane, first);
-    if (depth == RL_INNERMOST)
-        project_shown(projection, end, slots, tops);
-    else
-        project_row(&projection->cursor, end, (uint32_t)depth, tops);
-    /* An edge that changes nothing would cut a state in two, and its name with it. */
-    projection->times.length = 0;
-    int64_t *times_ns = rl_column_grow(&projection->times, end - kept_from + 1, sizeof *times_ns);
-    size_t n_kept = 0;
-    for (size_t i = 0; i < end - kept_from; i++) {
-        times_ns[n_kept] = lane->time_ns[kept_from + i];
-        tops[n_kept] = tops[i];
-        n_kept += n_kept == 0 || tops[n_kept] != tops[n_kept - 1];
-    }
-    projection->lane = (RlLane){.time_ns = times_ns,
-                                .top = tops,
-                                .n_edges = n_kept,
-                                .categories = lane->categories,
-                                .n_categories = lane->n_categories};
-    return &projection->lane;
+void rl_projection_apply(RlProjection *projection, RlStretch *stretch, int32_t depth,
+                         const uint8_t *slots, uint16_t *tops) {
+    if (stretch->lane->n_edges == 0)
+        return;
+    const size_t end = stretch->first + stretch->n_edges;
+    rl_cursor_seek(&projection->cursor, stretch->lane, stretch->first);
+    stretch->top_before = depth == RL_INNERMOST
+                              ? project_shown(projection, end, slots, tops)
+                              : project_row(&projection->cursor, end, (uint32_t)depth, tops);
+    stretch->tops = tops;
+    stretch->is_projected = TRUE;
 }

@@ -3,23 +3,24 @@
 #include "base/rl-parallel.h"
 #include "base/rl-text.h"
 #include "render/rl-band.h"
-#include "render/rl-projection.h"
 
-enum { N_PARTS = 8, MIN_WIDE_PX = 8, MAX_NAME_CHARS = 160 };
+#include <stdatomic.h>
+
+enum {
+    MIN_WIDE_PX = 8,
+    MAX_NAME_CHARS = 160,
+    MAX_HURRIED_EDGES = 24000000, /* Some tens of milliseconds of scanning. */
+    PROJECTION_COST = 4,
+};
 
 /* One run's part of a band. */
 typedef struct {
     RlBand band;
-    RlColumn wide;    /* RlSegment. */
-    size_t odd_track; /* The one least like the band's mean... */
-    double oddness;   /* ...and the share of its time that is spent otherwise. */
-    double usual_oddness;
-    gboolean is_merged;
-    /* Two lanes are equally unlike each other, so the other strips must tell which is the odd one.
-     */
-    size_t second_track;
-    int64_t *pair_ns; /* Both lanes' times by slot; NULL unless there are just two. */
-} Strip;
+    RlStrip strip;
+    const RlPyramid *pyramid;
+    gboolean is_pyramid_to_come;
+    RlColumn wide; /* RlSegment. */
+} Row;
 
 typedef struct {
     const RlTheme *theme;
@@ -27,9 +28,20 @@ typedef struct {
     guint run;
     RlBandPen pen;
     int64_t min_wide_ns;
-    Strip *strips;
-    size_t n_strips;
+    gboolean is_rough; /* Rows whose pyramids are yet to come are sampled. */
+    Row *rows;
+    size_t n_rows;
+    atomic_size_t next_row;
 } Job;
+
+/* One thread's scratch space. */
+typedef struct {
+    RlScanner scanner;
+    RlBlock block;
+    RlColumn stretches;
+    char *own_tiles;
+    const RlTile **tiles;
+} Desk;
 
 static int get_column(const Job *job, int64_t time_ns) {
     return rl_raster_get_column(job->pen.raster,
@@ -41,11 +53,11 @@ static RlColor get_color(const Job *job, const RlSegment *segment) {
 }
 
 /* Two wide states of one colour that meet would read as one. */
-static void paint_joints(const Job *job, const Strip *strip, int top, int bottom) {
-    const RlSegment *segments = strip->wide.data;
+static void paint_joints(const Job *job, const Row *row, int top, int bottom) {
+    const RlSegment *segments = row->wide.data;
     const double scale = job->pen.raster->scale;
     const int width = job->layout->is_figure ? (int)ceil(scale * 2 / 3) : MAX((int)(scale / 2), 1);
-    for (size_t i = 1; i < strip->wide.length; i++) {
+    for (size_t i = 1; i < row->wide.length; i++) {
         const RlColor color = get_color(job, &segments[i]);
         const int x = get_column(job, segments[i].range.from_ns);
         if (x - get_column(job, segments[i - 1].range.to_ns) <= 1 &&
@@ -56,95 +68,83 @@ static void paint_joints(const Job *job, const Strip *strip, int top, int bottom
     }
 }
 
-static gint compare_doubles(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(*(const double *)a, *(const double *)b);
+static void add_tile(const Job *job, const Row *row, Desk *desk, size_t block) {
+    const size_t size =
+        rl_tile_get_size(UINT64_MAX >> (RL_MAX_SLOTS - row->strip.palette->n_slots));
+    RlTile *tile = (gpointer)(desk->own_tiles + block * size);
+    rl_tile_fill(tile, &desk->block, job->pen.grid.shift, row->strip.n_lanes);
+    desk->tiles[block] = tile;
 }
 
-static double get_median(double *values, size_t n) {
-    qsort(values, n, sizeof *values, compare_doubles);
-    return values[n / 2];
-}
-
-/* Holds each lane's times against the mean of the strip's other lanes. */
-static void find_oddest(const Job *job, Strip *strip, const int64_t *totals_ns,
-                        const uint32_t *tracks, size_t n) {
-    const size_t n_slots = job->layout->state->palette->n_slots;
-    double sums_ns[RL_MAX_SLOTS] = {0};
-    for (size_t i = 0; i < n * n_slots; i++)
-        sums_ns[i % n_slots] += (double)totals_ns[i];
-    g_autofree double *distances = g_new0(double, n);
-    for (size_t i = 0; i < n; i++) {
-        for (size_t slot = 0; slot < n_slots; slot++) {
-            const double own_ns = (double)totals_ns[i * n_slots + slot];
-            distances[i] += fabs(own_ns - (sums_ns[slot] - own_ns) / (double)(n - 1));
-        }
-        distances[i] /= 2 * ldexp((double)job->pen.grid.n_cells, job->pen.grid.shift);
-        if (distances[i] > strip->oddness) {
-            strip->oddness = distances[i];
-            strip->odd_track = tracks[i];
-        }
+/* Makes the tiles of the blocks from one up to, not including, another. */
+static void fill_gap(const Job *job, Row *row, Desk *desk, size_t from, size_t end) {
+    const RlGrid gap = {job->pen.grid.shift, job->pen.grid.first + (int64_t)from, end - from};
+    const gboolean is_sampled = job->is_rough && row->is_pyramid_to_come;
+    if (from < end && !is_sampled) {
+        desk->stretches.length = 0;
+        RlStretch *stretches =
+            rl_column_grow(&desk->stretches, row->strip.n_lanes, sizeof *stretches);
+        rl_strip_cut(&row->strip, gap, stretches);
+        rl_strip_scan(&row->strip, stretches, gap, &desk->scanner, &row->wide);
     }
-    if (n == 2) {
-        strip->odd_track = tracks[0];
-        strip->second_track = tracks[1];
-        strip->pair_ns = g_memdup2(totals_ns, 2 * n_slots * sizeof *totals_ns);
+    for (size_t i = 0; i < gap.n_blocks; i++) {
+        if (is_sampled)
+            rl_strip_sample(&row->strip, (RlGrid){gap.shift, gap.first + (int64_t)i, 1},
+                            &desk->scanner, &desk->block);
+        else
+            rl_cells_take(desk->scanner.cells, &desk->block);
+        add_tile(job, row, desk, from + i);
     }
-    strip->is_merged = TRUE;
-    strip->usual_oddness = get_median(distances, n);
 }
 
-static void draw_strip(const Job *job, RlCells *cells, RlProjection *projection, Strip *strip) {
-    const RlViewState *state = job->layout->state;
-    const RlRun *run = state->runs[job->run];
+static void draw_row(const Job *job, Row *row, Desk *desk) {
     const RlGrid grid = job->pen.grid;
-    const RlRange covered = {grid.from_ns, grid.from_ns + (int64_t)(grid.n_cells << grid.shift)};
-    const uint8_t *slots = state->palette->slots[job->run];
-    const size_t n_slots = state->palette->n_slots;
-    g_auto(RlColumn) totals = {0}, owners = {0};
-    for (size_t t = strip->band.first_track; t < strip->band.first_track + strip->band.n_tracks;
-         t++) {
-        const RlTrack *track = &state->tracks->tracks[t];
-        for (size_t i = 0; track->run == job->run && i < track->n_lanes; i++) {
-            const RlLane *lane = &run->lanes[state->tracks->lanes[track->first + i]];
-            const gboolean is_plain = track->depth == RL_INNERMOST && !state->palette->is_partial;
-            const gboolean is_alone = strip->band.n_tracks == 1 && track->n_lanes == 1;
-            *RL_COLUMN_PUSH(&owners, uint32_t) = (uint32_t)t;
-            rl_cells_add_lane(
-                cells, &(RlCellsLane){is_plain ? lane
-                                               : rl_projection_make(projection, lane, covered,
-                                                                    track->depth, slots),
-                                      slots,
-                                      memset(rl_column_grow(&totals, n_slots, sizeof(int64_t)), 0,
-                                             n_slots * sizeof(int64_t)),
-                                      is_alone ? &strip->wide : NULL, job->min_wide_ns});
-        }
+    size_t n_kept = 0, n_done = 0;
+    const RlKeptTile *kept = row->pyramid ? rl_pyramid_find(row->pyramid, grid, &n_kept) : NULL;
+    for (size_t i = 0; i < n_kept; i++) {
+        const size_t block = (size_t)(kept[i].block - grid.first);
+        fill_gap(job, row, desk, n_done, block);
+        desk->tiles[block] = kept[i].tile;
+        for (size_t k = 0; k < kept[i].n_segments; k++)
+            rl_segments_append(&row->wide, kept[i].segments[k], grid.shift);
+        n_done = block + 1;
     }
-    if (owners.length == 0)
-        return;
-    const RlRaster *raster = job->pen.raster;
-    const int top = rl_raster_get_row(raster, strip->band.top),
-              bottom = MAX(rl_raster_get_row(raster, strip->band.bottom), top);
-    rl_raster_fill(raster, get_column(job, run->span.from_ns), top,
-                   get_column(job, run->span.to_ns), bottom, job->theme->lane);
-    rl_band_paint(&job->pen, cells, owners.length, top, bottom);
-    paint_joints(job, strip, top, bottom);
-    if (strip->band.n_tracks > 1 && owners.length > 1)
-        find_oddest(job, strip, totals.data, owners.data, owners.length);
+    fill_gap(job, row, desk, n_done, grid.n_blocks);
+
+    RlSegment *segments = row->wide.data;
+    size_t n_wide = 0;
+    for (size_t i = 0; i < row->wide.length && row->band.n_tracks == 1; i++)
+        if (segments[i].range.to_ns - segments[i].range.from_ns >= job->min_wide_ns)
+            segments[n_wide++] = segments[i];
+    row->wide.length = n_wide;
+    const int top = rl_raster_get_row(job->pen.raster, row->band.top),
+              bottom = MAX(rl_raster_get_row(job->pen.raster, row->band.bottom), top);
+    rl_band_paint(&job->pen, desk->tiles, row->strip.n_lanes == 1, top, bottom);
+    paint_joints(job, row, top, bottom);
 }
 
-static void draw_part(size_t part, gpointer data) {
-    const Job *job = data;
-    g_autoptr(RlCells) cells = rl_cells_new(job->pen.grid, job->layout->state->palette->n_slots);
-    g_auto(RlProjection) projection = {0};
-    for (size_t i = part; i < job->n_strips; i += N_PARTS)
-        draw_strip(job, cells, &projection, &job->strips[i]);
+static void draw_rows(size_t thread G_GNUC_UNUSED, gpointer data) {
+    Job *job = data;
+    const size_t n_blocks = job->pen.grid.n_blocks, n_slots = job->layout->state->palette->n_slots;
+    g_autofree Desk *desk = g_new0(Desk, 1);
+    desk->scanner.cells = rl_cells_new(n_blocks, n_slots);
+    desk->own_tiles =
+        g_malloc_n(n_blocks, rl_tile_get_size(UINT64_MAX >> (RL_MAX_SLOTS - n_slots)));
+    desk->tiles = g_new(const RlTile *, n_blocks);
+    for (size_t i = job->next_row++; i < job->n_rows; i = job->next_row++)
+        if (job->rows[i].strip.n_lanes > 0)
+            draw_row(job, &job->rows[i], desk);
+    rl_scanner_clear(&desk->scanner);
+    rl_column_clear(&desk->stretches);
+    g_free(desk->own_tiles);
+    g_free(desk->tiles);
 }
 
-static void add_wide(const Job *job, const Strip *strip, const RlPanelLayout *panel, GArray *wide) {
-    const double top = MAX(strip->band.top, panel->lanes.y),
-                 bottom = MIN(strip->band.bottom, panel->lanes.y + panel->lanes.height);
-    for (size_t i = 0; i < strip->wide.length; i++) {
-        const RlSegment *segment = (const RlSegment *)strip->wide.data + i;
+static void add_wide(const Job *job, const Row *row, const RlPanelLayout *panel, GArray *wide) {
+    const double top = MAX(row->band.top, panel->lanes.y),
+                 bottom = MIN(row->band.bottom, panel->lanes.y + panel->lanes.height);
+    for (size_t i = 0; i < row->wide.length; i++) {
+        const RlSegment *segment = (const RlSegment *)row->wide.data + i;
         const double left =
             MAX(rl_layout_get_run_x(job->layout, job->run, segment->range.from_ns), panel->lanes.x);
         const double right = MIN(rl_layout_get_run_x(job->layout, job->run, segment->range.to_ns),
@@ -153,7 +153,7 @@ static void add_wide(const Job *job, const Strip *strip, const RlPanelLayout *pa
             {left, top, right - left, bottom - top},
             job->layout->state->runs[job->run]->categories[segment->category].name,
             get_color(job, segment)};
-        if (item.color != job->theme->dim)
+        if (item.color != job->theme->dim && right > left)
             g_array_append_val(wide, item);
     }
 }
@@ -185,69 +185,79 @@ void rl_states_add_names(RlScene *scene, const GArray *wide) {
     rl_scene_end_group(scene);
 }
 
-static size_t find_odd_track(const Job *job, const Strip *strip) {
-    const size_t n_slots = job->layout->state->palette->n_slots;
-    double lead = 0;
-    for (const Strip *other = job->strips; strip->pair_ns && other < job->strips + job->n_strips;
-         other++)
-        for (size_t i = 0; other != strip && other->pair_ns && i < 2 * n_slots; i++)
-            lead += fabs((double)(strip->pair_ns[n_slots + i % n_slots] - other->pair_ns[i])) -
-                    fabs((double)(strip->pair_ns[i % n_slots] - other->pair_ns[i]));
-    return lead > 0 ? strip->second_track : strip->odd_track;
-}
-
-static void add_outliers(const Job *job, GArray *outliers) {
-    g_autofree double *usual = g_new(double, job->n_strips);
-    size_t n_merged = 0;
-    for (size_t i = 0; i < job->n_strips; i++)
-        if (job->strips[i].is_merged)
-            usual[n_merged++] = job->strips[i].usual_oddness;
-    if (n_merged == 0)
-        return;
-    const double threshold = MAX(0.05, 5 * get_median(usual, n_merged));
-    for (size_t i = 0; i < job->n_strips; i++)
-        if (job->strips[i].oddness > threshold)
-            g_array_append_vals(outliers,
-                                &(uint32_t){(uint32_t)find_odd_track(job, &job->strips[i])}, 1);
-}
-
-void rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
-                    guint run, const RlRaster *raster, GArray *wide, GArray *outliers) {
-    const RlViewState *state = layout->state;
-    RlRange range = rl_view_state_to_run(state, run, state->range);
-    range.to_ns = MAX(range.to_ns, range.from_ns + 1);
-    const RlGrid grid = rl_grid_cover(range, (size_t)raster->width);
-    g_autofree int *columns = g_new(int, grid.n_cells + 1);
-    RlColor colors[RL_MAX_SLOTS];
-    memcpy(colors, state->palette->colors, sizeof colors);
-    colors[RL_SLOT_DIM] = theme->dim;
-
-    const size_t first =
-        rl_layout_get_band(panel, rl_layout_get_track(panel, panel->lanes.y)).first_track;
-    const size_t n_strips =
-        (rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height) - first) /
-            panel->per_band +
-        1;
-    g_autofree Strip *strips = g_new0(Strip, n_strips);
-    for (size_t i = 0; i < n_strips; i++)
-        strips[i].band = rl_layout_get_run_band(panel, first + i * panel->per_band, run);
-    Job job = {theme,
-               layout,
-               run,
-               {raster, grid, columns, colors},
-               (int64_t)ceil(MIN_WIDE_PX * (double)(range.to_ns - range.from_ns) / layout->width),
-               strips,
-               n_strips};
-    for (size_t i = 0; i <= grid.n_cells; i++)
-        columns[i] = get_column(&job, grid.from_ns + (int64_t)(i << grid.shift));
-    rl_parallel_for(MIN(n_strips, N_PARTS), draw_part, &job);
-    if (outliers)
-        add_outliers(&job, outliers);
-
-    for (size_t i = 0; i < n_strips; i++) {
-        if (wide)
-            add_wide(&job, &strips[i], panel, wide);
-        g_free(strips[i].wide.data);
-        g_free(strips[i].pair_ns);
+static RlStrip list_lanes(const RlViewState *state, guint run, const RlBand *band) {
+    RlColumn lanes = {0};
+    for (size_t t = band->first_track; t < band->first_track + band->n_tracks; t++) {
+        const RlTrack *track = &state->tracks->tracks[t];
+        for (size_t i = 0; track->run == run && i < track->n_lanes; i++)
+            *RL_COLUMN_PUSH(&lanes, RlStripLane) =
+                (RlStripLane){state->tracks->lanes[track->first + i], track->depth};
     }
+    return (RlStrip){state->runs[run], state->palette, state->palette->slots[run], lanes.data,
+                     lanes.length};
+}
+
+/* Whether what has no pyramid yet would take long to scan. */
+static gboolean is_slow(const Job *job) {
+    size_t n_edges = 0;
+    for (const Row *row = job->rows; row < job->rows + job->n_rows; row++) {
+        if (!row->is_pyramid_to_come)
+            continue;
+        g_autofree RlStretch *stretches = g_new(RlStretch, row->strip.n_lanes);
+        n_edges += rl_strip_cut(&row->strip, job->pen.grid, stretches) *
+                   (rl_strip_needs_projection(&row->strip, 0) ? PROJECTION_COST : 1);
+        if (n_edges > MAX_HURRIED_EDGES)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void prepare_pen(Job *job, RlRange range, const RlRaster *raster) {
+    const RlViewState *state = job->layout->state;
+    RlBandPen *pen = &job->pen;
+    pen->raster = raster;
+    pen->grid = rl_grid_cover(range, (size_t)raster->width);
+    const size_t n_cells = pen->grid.n_blocks * RL_BLOCK_CELLS;
+    pen->columns = g_new(int, n_cells + 1);
+    for (size_t i = 0; i <= n_cells; i++)
+        pen->columns[i] = get_column(job, rl_grid_get_time(pen->grid, i));
+    memcpy(pen->colors, state->palette->colors, sizeof state->palette->colors);
+    pen->colors[RL_SLOT_DIM] = job->theme->dim;
+    pen->colors[RL_MAX_SLOTS] = job->theme->lane;
+    pen->ground = job->theme->ground;
+    pen->span_left = get_column(job, state->runs[job->run]->span.from_ns);
+    pen->span_right = get_column(job, state->runs[job->run]->span.to_ns);
+    rl_band_pen_prepare(pen);
+}
+
+gboolean rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
+                        guint run, const RlRaster *raster, RlPyramidStore *store, GArray *wide) {
+    RlRange range = rl_view_state_to_run(layout->state, run, layout->state->range);
+    range.to_ns = MAX(range.to_ns, range.from_ns + 1);
+    size_t first;
+    const size_t n_rows = rl_layout_count_bands(panel, &first);
+    g_autofree Row *rows = g_new0(Row, n_rows);
+    for (size_t i = 0; i < n_rows; i++) {
+        rows[i].band = rl_layout_get_run_band(panel, first + i * panel->per_band, run);
+        rows[i].strip = list_lanes(layout->state, run, &rows[i].band);
+        if (store && rows[i].strip.n_lanes > 0)
+            rows[i].pyramid =
+                rl_pyramid_store_find(store, &rows[i].strip, &rows[i].is_pyramid_to_come);
+    }
+    Job job = {.theme = theme, .layout = layout, .run = run, .rows = rows, .n_rows = n_rows};
+    prepare_pen(&job, range, raster);
+    job.min_wide_ns =
+        MAX((int64_t)ceil(MIN_WIDE_PX * (double)(range.to_ns - range.from_ns) / layout->width),
+            rl_segment_get_min_length(job.pen.grid.shift));
+    job.is_rough = is_slow(&job);
+    rl_parallel_for(MIN(n_rows, rl_parallel_count_threads()), draw_rows, &job);
+
+    for (size_t i = 0; i < n_rows; i++) {
+        if (wide)
+            add_wide(&job, &rows[i], panel, wide);
+        g_free(rows[i].wide.data);
+        g_free((gpointer)rows[i].strip.lanes);
+    }
+    rl_band_pen_clear(&job.pen);
+    return !job.is_rough;
 }

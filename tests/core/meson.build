@@ -15,6 +15,7 @@ foreach name : [
   'navigation',
   'notes',
   'palette',
+  'pyramid',
   'saved-view',
   'scene',
   'spread',

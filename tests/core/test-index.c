@@ -1,7 +1,7 @@
 /* The index against plain scans. Lanes are short enough to be scanned nanosecond by nanosecond. */
 #include "analysis/rl-stats.h"
 #include "base/rl-error.h"
-#include "render/rl-cells.h"
+#include "render/rl-tile.h"
 #include "rl-test-run.h"
 
 typedef struct {
@@ -217,43 +217,56 @@ static void test_stats(Fixture *f, gconstpointer data G_GNUC_UNUSED) {
     }
 }
 
+enum { N_SLOTS = 6 };
+
+/* The tops are those of the block's nanoseconds. */
+static void assert_block(const RlBlock *block, int shift, int64_t n_lanes, const uint32_t *tops,
+                         const uint8_t *slots) {
+    g_autofree RlTile *tile = g_malloc(rl_tile_get_size(block->slots));
+    rl_tile_fill(tile, block, shift, (size_t)n_lanes);
+    for (size_t cell = 0; cell < RL_BLOCK_CELLS; cell++) {
+        int64_t times_ns[N_SLOTS] = {0};
+        for (size_t t = cell << shift; t < (cell + 1) << shift; t++)
+            times_ns[tops[t] > 0 ? slots[tops[t] - 1] : RL_SLOT_IDLE] += n_lanes;
+        for (int slot = 0; slot < N_SLOTS; slot++) {
+            if (slot != RL_SLOT_IDLE)
+                g_assert_cmpint(block->slots >> slot & 1 ? block->times_ns[slot][cell] : 0, ==,
+                                times_ns[slot]);
+            g_assert_cmpfloat_with_epsilon(
+                rl_tile_get_share(tile, cell, slot),
+                ldexp((double)times_ns[slot] * RL_TILE_FULL / (double)n_lanes, -shift), 2.5);
+        }
+    }
+}
+
 static void test_cells(Fixture *f, gconstpointer data G_GNUC_UNUSED) {
-    enum { N_SLOTS = 6 };
+    enum { MAX_PIXELS = 3000 };
     uint8_t slots[256];
     for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
         slots[i] = (uint8_t)(1 + i % (N_SLOTS - 1));
+    /* Filling them again shows that taking leaves the cells empty. */
+    g_autoptr(RlCells) cells = rl_cells_new(MAX_PIXELS / RL_BLOCK_CELLS + 2, N_SLOTS);
+    g_autofree RlBlock *block = g_new(RlBlock, 1);
     for (int32_t round = 0; round < 30; round++) {
         RlRange range = pick_range(f);
         range.to_ns++;
-        const size_t n_pixels = (size_t)g_rand_int_range(f->rand, 1, round % 2 ? 40 : 3000);
+        const size_t n_pixels = (size_t)g_rand_int_range(f->rand, 1, round % 2 ? 40 : MAX_PIXELS);
         const RlGrid grid = rl_grid_cover(range, n_pixels);
-        const int64_t cell_ns = INT64_C(1) << grid.shift;
-        const RlRange covered = {grid.from_ns, grid.from_ns + cell_ns * (int64_t)grid.n_cells};
-        g_assert_cmpint(grid.from_ns % cell_ns, ==, 0);
-        g_assert_true(covered.from_ns <= range.from_ns && covered.to_ns >= range.to_ns);
-        g_assert_cmpuint(grid.n_cells, <=, n_pixels + 2);
+        const RlRange covered = {rl_grid_get_time(grid, 0), rl_grid_get_end(grid)};
+        g_assert_true(covered.from_ns <= range.from_ns && covered.to_ns > range.to_ns);
+        g_assert_cmpuint(grid.n_blocks, <=, n_pixels / RL_BLOCK_CELLS + 2);
         g_autofree uint32_t *tops = dup_tops(f, covered, RL_NO_CATEGORY);
-        g_autoptr(RlCells) cells = rl_cells_new(grid, N_SLOTS);
-        /* The second filling shows that taking leaves the cells empty. */
-        for (int32_t n_lanes = 2; n_lanes > 0; n_lanes--) {
-            int64_t totals_ns[N_SLOTS] = {0}, sums_ns[N_SLOTS] = {0};
-            for (int32_t i = 0; i < n_lanes; i++)
-                rl_cells_add_lane(cells,
-                                  &(RlCellsLane){&f->run->lanes[i], slots, totals_ns, NULL, 0});
-            for (int64_t at = 0; at < (int64_t)grid.n_cells; at++) {
-                int64_t times_ns[N_SLOTS] = {0};
-                for (int64_t t = at * cell_ns; t < (at + 1) * cell_ns; t++)
-                    times_ns[tops[t] > 0 ? slots[tops[t] - 1] : RL_SLOT_IDLE] += n_lanes;
-                RlCell cell;
-                rl_cells_take(cells, &cell);
-                for (size_t slot = 1; slot < N_SLOTS; slot++) {
-                    g_assert_cmpint(cell.slots >> slot & 1 ? cell.times_ns[slot] : 0, ==,
-                                    times_ns[slot]);
-                    sums_ns[slot] += times_ns[slot];
-                }
-            }
-            for (size_t slot = 1; slot < N_SLOTS; slot++)
-                g_assert_cmpint(totals_ns[slot], ==, sums_ns[slot]);
+        const size_t n_lanes = round % 3 == 0 ? 1 : 2;
+        RlStretch stretches[] = {rl_stretch_whole(&f->run->lanes[0]),
+                                 rl_stretch_whole(&f->run->lanes[1])};
+        rl_stretches_cut(stretches, n_lanes, covered.from_ns, covered.to_ns);
+        rl_cells_start(cells, grid);
+        for (size_t i = 0; i < n_lanes; i++)
+            rl_cells_add(cells, &stretches[i], slots);
+        for (size_t i = 0; i < grid.n_blocks; i++) {
+            rl_cells_take(cells, block);
+            assert_block(block, grid.shift, (int64_t)n_lanes,
+                         tops + (i * RL_BLOCK_CELLS << grid.shift), slots);
         }
     }
 }

@@ -21,8 +21,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, clear_picture)
 static Picture draw(RlView *view, double width, double height, const RlArrowTally *before) {
     const RlTheme theme = rl_theme_get(FALSE);
     RlScene *scene = rl_scene_new(width, height, 1, "sans-serif", 12);
+    RlFrameAids aids = {0};
+    if (before)
+        memcpy(aids.tallies, before, sizeof aids.tallies);
     return (Picture){scene, rl_frame_draw(scene, &theme, rl_view_get_state(view),
-                                          (RlRect){0, 0, width, height}, FALSE, before)};
+                                          (RlRect){0, 0, width, height}, FALSE, &aids)};
 }
 
 /* Frees the builders. The second may be NULL. */

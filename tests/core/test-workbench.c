@@ -175,8 +175,9 @@ static void test_projection(void) {
     const uint8_t slots[] = {RL_SLOT_IDLE, RL_SLOT_DIM, RL_SLOT_DIM + 1};
     g_auto(RlProjection) projection = {0};
     for (int32_t depth = RL_INNERMOST; depth < 3; depth++) {
-        const RlLane *shown =
-            rl_projection_make(&projection, lane, (RlRange){1000, 2500}, depth, slots);
+        RlStretch shown = rl_stretch_whole(lane);
+        g_autofree uint16_t *tops = g_new(uint16_t, rl_stretches_cut(&shown, 1, 1000, 2500));
+        rl_projection_apply(&projection, &shown, depth, slots, tops);
         for (int64_t time_ns = 1000; time_ns < 2500; time_ns++) {
             uint32_t expected = 0, best = 0;
             for (uint32_t edge = 0; edge < lane->n_edges && lane->time_ns[edge] <= time_ns;
@@ -190,7 +191,8 @@ static void test_projection(void) {
                     best = slots[state.category];
                 }
             }
-            g_assert_cmpuint(shown->top[rl_lane_edges_before(shown, time_ns + 1) - 1], ==,
+            const size_t n_passed = rl_lane_edges_before(lane, time_ns + 1) - shown.first;
+            g_assert_cmpuint(n_passed > 0 ? shown.tops[n_passed - 1] : shown.top_before, ==,
                              expected);
         }
     }
