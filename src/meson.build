@@ -13,6 +13,7 @@ core_sources = files(
   'analysis/rl-filter-description.c',
   'analysis/rl-filter.c',
   'analysis/rl-headline.c',
+  'analysis/rl-instances.c',
   'analysis/rl-iterations.c',
   'analysis/rl-slowdown.c',
   'analysis/rl-spread.c',

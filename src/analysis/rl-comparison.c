@@ -167,13 +167,13 @@ RlComparison *rl_comparison_new(const RlRun *a, const RlRun *b, const RlSelectio
         self->n_ranks[r] = count_ranks(self->runs[r], selection);
     }
     const int64_t gap_ns = self->lengths_ns[1] - self->lengths_ns[0];
-    int64_t noise_ns, reverse_noise_ns;
-    self->suspects = rl_suspects_find(a, b, selection, self->lengths_ns[0], &noise_ns);
-    /* What B has gained looks like scatter to a search for what it has lost, so search again. */
-    g_autoptr(GArray) in_a =
-        gap_ns < 0 ? rl_suspects_find(b, a, selection, self->lengths_ns[1], &reverse_noise_ns)
-                   : NULL;
-    noise_ns = in_a ? MIN(noise_ns, reverse_noise_ns) : noise_ns;
+    /* What B has gained looks like scatter to a search for what it has lost, so search both ways.
+     */
+    GArray *suspects[2] = {NULL, NULL};
+    const int64_t noise_ns =
+        rl_suspects_find(self->runs, selection, self->lengths_ns, gap_ns < 0 ? 2 : 1, suspects);
+    g_autoptr(GArray) in_a = suspects[1];
+    self->suspects = suspects[0];
     const GArray *in_longer = in_a ? in_a : self->suspects;
     /* A gap within the noise is real all the same where a suspect accounts for it. */
     self->lengths_differ =

@@ -148,14 +148,12 @@ static gint compare_suspects(gconstpointer a, gconstpointer b) {
     return RL_COMPARE(((const RlSuspect *)b)->change_ns, ((const RlSuspect *)a)->change_ns);
 }
 
-GArray *rl_suspects_find(const RlRun *first, const RlRun *second, const RlSelection *selection,
-                         int64_t length_ns, int64_t *noise_ns) {
-    const double min_ns = MAX(MIN_SHARE * (double)length_ns, 1);
-    g_autoptr(GArray) array = rl_trends_compute(first, second, selection, min_ns);
+static GArray *judge_trends(GArray *array, const RlRun *second, gboolean is_clipped, double min_ns,
+                            int64_t *noise_ns) {
     const RlTrend *trends = (const RlTrend *)array->data;
     const size_t n = array->len;
     const Judge judge = {.run = second,
-                         .is_clipped = rl_trends_are_clipped(first, second, selection->range),
+                         .is_clipped = is_clipped,
                          .min_ns = min_ns,
                          .n_trends = (double)n,
                          .relative_variance = pool_variance(second, trends, n, 0),
@@ -171,4 +169,22 @@ GArray *rl_suspects_find(const RlRun *first, const RlRun *second, const RlSelect
     }
     g_array_sort(judge.suspects, compare_suspects);
     return judge.suspects;
+}
+
+int64_t rl_suspects_find(const RlRun *const *runs, const RlSelection *selection,
+                         const int64_t *lengths_ns, guint n_ways, GArray **suspects) {
+    g_assert(n_ways <= 2);
+    const double min_ns[2] = {MAX(MIN_SHARE * (double)lengths_ns[0], 1),
+                              MAX(MIN_SHARE * (double)lengths_ns[1], 1)};
+    const gboolean is_clipped = rl_trends_are_clipped(runs[0], runs[1], selection->range);
+    GArray *trends[2];
+    rl_trends_compute(runs, selection, min_ns, n_ways, trends);
+    int64_t least_noise_ns = INT64_MAX;
+    for (guint way = 0; way < n_ways; way++) {
+        int64_t noise_ns;
+        suspects[way] = judge_trends(trends[way], runs[!way], is_clipped, min_ns[way], &noise_ns);
+        least_noise_ns = MIN(least_noise_ns, noise_ns);
+        g_array_unref(trends[way]);
+    }
+    return least_noise_ns;
 }

@@ -23,7 +23,8 @@ typedef struct {
     double base_ns, excess_ns; /* In the stretch: the first run's time, and what is added. */
 } RlSuspect;
 
-/* An array of RlSuspect, the likeliest cause first. length_ns is the first run's within the
- * selection. noise_ns receives by how much the runs' lengths may differ and mean nothing. */
-GArray *rl_suspects_find(const RlRun *first, const RlRun *second, const RlSelection *selection,
-                         int64_t length_ns, int64_t *noise_ns);
+/* Searches one way or two: from runs[0] to runs[1], and back. lengths_ns are the runs' within the
+ * selection. For each way, `suspects` receives an array of RlSuspect, the likeliest cause first.
+ * Returns by how much the lengths may differ and mean nothing. */
+int64_t rl_suspects_find(const RlRun *const *runs, const RlSelection *selection,
+                         const int64_t *lengths_ns, guint n_ways, GArray **suspects);

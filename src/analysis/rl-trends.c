@@ -1,53 +1,16 @@
 #include "analysis/rl-trends.h"
 
 #include "analysis/rl-changes.h"
+#include "analysis/rl-instances.h"
 #include "base/rl-parallel.h"
 
-/* A lane's instances, grouped by the lane's category number; group 0 holds the gaps. */
-typedef struct {
-    size_t *starts, *counts;
-    float *self_ns;
-    uint32_t *edges;
-} Instances;
+#include <stdatomic.h>
 
-static void clear_instances(Instances *instances) {
-    g_free(instances->starts);
-    g_free(instances->counts);
-    g_free(instances->self_ns);
-    g_free(instances->edges);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Instances, clear_instances)
-
-static inline gboolean begins_instance(const RlLane *lane, size_t edge, uint32_t top) {
-    return top == 0 || rl_lane_is_begin(lane, edge);
-}
-
-/* A state's own time goes to the instance of its kind that began last. */
-static Instances collect(const RlLane *lane, RlRange range) {
-    const size_t n_groups = lane->n_categories + 1,
-                 first = rl_lane_edges_before(lane, range.from_ns),
-                 after = rl_lane_edges_before(lane, range.to_ns + 1), end = after - (after > 0);
-    size_t *starts = g_new0(size_t, n_groups + 1), *counts = g_new0(size_t, n_groups);
-    for (size_t edge = first; edge < end; edge++) {
-        const uint32_t top = rl_lane_get_top(lane, edge);
-        starts[top + 1] += begins_instance(lane, edge, top);
-    }
-    for (size_t i = 0; i < n_groups; i++)
-        starts[i + 1] += starts[i];
-    float *self_ns = g_new(float, starts[n_groups] + 1);
-    uint32_t *edges = g_new(uint32_t, starts[n_groups] + 1);
-    g_autofree int64_t *running_ns = g_new0(int64_t, n_groups);
-    for (size_t edge = first; edge < end; edge++) {
-        const uint32_t top = rl_lane_get_top(lane, edge);
-        if (begins_instance(lane, edge, top)) {
-            edges[starts[top] + counts[top]++] = (uint32_t)edge;
-            running_ns[top] = 0;
-        }
-        running_ns[top] += lane->time_ns[edge + 1] - lane->time_ns[edge];
-        if (counts[top] > 0)
-            self_ns[starts[top] + counts[top] - 1] = (float)running_ns[top];
-    }
-    return (Instances){starts, counts, self_ns, edges};
+static gboolean reaches(const RlInstanceGroup *group, double min_ns) {
+    double total_ns = 0;
+    for (size_t k = 0; k < group->count && total_ns < min_ns; k++)
+        total_ns += group->self_ns[k];
+    return total_ns >= min_ns;
 }
 
 static double sum(const float *values, size_t first, size_t end) {
@@ -65,69 +28,139 @@ static gboolean calls_mpi(const RlRun *run, const RlLane *lane) {
     return FALSE;
 }
 
-static void fit_trend(RlTrend *trend, const float *before_ns, const float *after_ns,
-                      const uint32_t *edges) {
-    const size_t n = MIN(trend->counts[0], trend->counts[1]);
-    trend->extra_ns = sum(after_ns, n, trend->counts[1]) - sum(before_ns, n, trend->counts[0]);
-    trend->extra_edge = n < trend->counts[1] ? edges[n] : RL_NO_EDGE;
+static void fit_trend(RlTrend *trend, const RlInstanceGroup *before, const RlInstanceGroup *after) {
+    const size_t n = MIN(before->count, after->count);
+    trend->counts[0] = before->count;
+    trend->counts[1] = after->count;
+    trend->extra_ns = sum(after->self_ns, n, after->count) - sum(before->self_ns, n, before->count);
+    trend->extra_edge = n < after->count ? after->edges[n] : RL_NO_EDGE;
     if (n > 0)
-        trend->fit = rl_slowdown_fit(before_ns, after_ns, n);
-    trend->slow_edge = edges[trend->fit.first];
-    trend->recovered_edge = trend->fit.end < n ? edges[trend->fit.end] : RL_NO_EDGE;
+        trend->fit = rl_slowdown_fit(before->self_ns, after->self_ns, n);
+    trend->slow_edge = after->edges[trend->fit.first];
+    trend->recovered_edge = trend->fit.end < n ? after->edges[trend->fit.end] : RL_NO_EDGE;
 }
 
 typedef struct {
-    const RlRun *first, *second;
+    const RlRun *const *runs;
     const RlSelection *selection;
-    double min_ns;
-    const uint32_t *keys;
-    GArray **by_lane;
+    const double *min_ns;
+    guint n_ways;
+    uint32_t *keys[2];   /* By way: rl_changes_match_categories(). */
+    GArray **by_lane[2]; /* By way, then by B's lane. */
+    atomic_size_t next_lane;
 } Work;
 
-static void compare_lane(size_t index, gpointer data) {
-    const Work *work = data;
-    const RlLane *lane = &work->second->lanes[index];
-    const uint32_t twin_number = rl_run_find_lane(work->first, lane->rank, lane->thread);
-    if (twin_number == RL_NO_LANE || !rl_selection_has_lane(work->selection, lane))
-        return;
-    const RlLane *twin = &work->first->lanes[twin_number];
-    g_auto(Instances) before = collect(twin, work->selection->range),
-                      after = collect(lane, work->selection->range);
-    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < twin->n_categories; i++)
-        g_hash_table_insert(groups, GUINT_TO_POINTER(twin->categories[i]), GSIZE_TO_POINTER(i + 1));
-    work->by_lane[index] = g_array_new(FALSE, FALSE, sizeof(RlTrend));
-    for (size_t own = calls_mpi(work->second, lane) ? 0 : 1; own <= lane->n_categories; own++) {
-        RlTrend trend = {.key = UINT32_MAX, .lane = (uint32_t)index, .category = RL_NO_CATEGORY};
-        size_t other = 0;
-        if (own > 0) {
-            trend.category = lane->categories[own - 1];
-            trend.key = work->keys[trend.category];
-            other = GPOINTER_TO_SIZE(g_hash_table_lookup(groups, GUINT_TO_POINTER(trend.key)));
-        }
-        trend.counts[0] = own == 0 || other > 0 ? before.counts[other] : 0;
-        trend.counts[1] = after.counts[own];
-        const float *before_ns = before.self_ns + before.starts[other],
-                    *after_ns = after.self_ns + after.starts[own];
-        if (trend.counts[1] == 0 || (sum(after_ns, 0, trend.counts[1]) < work->min_ns &&
-                                     sum(before_ns, 0, trend.counts[0]) < work->min_ns))
+/* One thread's view of a lane in both runs. */
+typedef struct {
+    uint32_t lanes[2];
+    RlInstances sides[2];
+    uint32_t *groups[2]; /* By the run's category: the lane's group, or 0. */
+} Twins;
+
+static void turn_to(Twins *twins, const Work *work, guint r, uint32_t number) {
+    const RlLane *last = twins->sides[r].lane, *lane = &work->runs[r]->lanes[number];
+    for (size_t i = 0; last && i < last->n_categories; i++)
+        twins->groups[r][last->categories[i]] = 0;
+    for (uint32_t i = 0; i < lane->n_categories; i++)
+        twins->groups[r][lane->categories[i]] = i + 1;
+    twins->lanes[r] = number;
+    rl_instances_survey(&twins->sides[r], lane, work->selection->range);
+}
+
+/* In a way, the first run is runs[way] and the second runs[!way]. NULL if the first lacks it. */
+static RlInstanceGroup *find_before(const Twins *twins, const Work *work, guint way, size_t own) {
+    if (own == 0)
+        return twins->sides[way].groups;
+    const uint32_t key = work->keys[way][twins->sides[!way].lane->categories[own - 1]];
+    const uint32_t other = key < work->runs[way]->n_categories ? twins->groups[way][key] : 0;
+    return other > 0 ? &twins->sides[way].groups[other] : NULL;
+}
+
+static size_t get_first_group(const Twins *twins, const Work *work, guint way) {
+    return calls_mpi(work->runs[!way], twins->sides[!way].lane) ? 0 : 1;
+}
+
+/* The margin is for instances that were rounded up to a float. */
+static void want_groups(const Twins *twins, const Work *work, guint way) {
+    const RlInstances *side = &twins->sides[!way];
+    for (size_t own = get_first_group(twins, work, way); own <= side->lane->n_categories; own++) {
+        RlInstanceGroup *before = find_before(twins, work, way, own), *after = &side->groups[own];
+        if ((double)MAX(after->total_ns, before ? before->total_ns : 0) < 0.999 * work->min_ns[way])
             continue;
-        fit_trend(&trend, before_ns, after_ns, after.edges + after.starts[own]);
-        g_array_append_val(work->by_lane[index], trend);
+        after->is_wanted = TRUE;
+        if (before)
+            before->is_wanted = TRUE;
     }
 }
 
-GArray *rl_trends_compute(const RlRun *first, const RlRun *second, const RlSelection *selection,
-                          double min_ns) {
-    g_autofree uint32_t *keys = rl_changes_match_categories(first, second);
-    g_autofree GArray **by_lane = g_new0(GArray *, second->n_lanes + 1);
-    rl_parallel_for(second->n_lanes, compare_lane,
-                    &(Work){first, second, selection, min_ns, keys, by_lane});
+static GArray *fit_groups(const Twins *twins, const Work *work, guint way) {
+    static const RlInstanceGroup none = {0};
+    const RlInstances *side = &twins->sides[!way];
     GArray *trends = g_array_new(FALSE, FALSE, sizeof(RlTrend));
-    for (size_t i = 0; i < second->n_lanes; i++) {
-        g_autoptr(GArray) own = by_lane[i];
-        if (own)
-            g_array_append_vals(trends, own->data, own->len);
+    for (size_t own = get_first_group(twins, work, way); own <= side->lane->n_categories; own++) {
+        const RlInstanceGroup *after = &side->groups[own];
+        if (after->count == 0)
+            continue;
+        const RlInstanceGroup *found = find_before(twins, work, way, own),
+                              *before = found ? found : &none;
+        if (!reaches(after, work->min_ns[way]) && !reaches(before, work->min_ns[way]))
+            continue;
+        RlTrend trend = {.key = UINT32_MAX, .lane = twins->lanes[!way], .category = RL_NO_CATEGORY};
+        if (own > 0) {
+            trend.category = side->lane->categories[own - 1];
+            trend.key = work->keys[way][trend.category];
+        }
+        fit_trend(&trend, before, after);
+        g_array_append_val(trends, trend);
     }
     return trends;
+}
+
+static void compare_lane(Twins *twins, const Work *work, uint32_t number) {
+    const RlLane *lane = &work->runs[1]->lanes[number];
+    const uint32_t twin = rl_run_find_lane(work->runs[0], lane->rank, lane->thread);
+    if (twin == RL_NO_LANE || !rl_selection_has_lane(work->selection, lane))
+        return;
+    turn_to(twins, work, 0, twin);
+    turn_to(twins, work, 1, number);
+    for (guint way = 0; way < work->n_ways; way++)
+        want_groups(twins, work, way);
+    for (guint r = 0; r < 2; r++)
+        rl_instances_collect(&twins->sides[r]);
+    for (guint way = 0; way < work->n_ways; way++)
+        work->by_lane[way][number] = fit_groups(twins, work, way);
+}
+
+/* A thread takes lane after lane, so that it asks for its memory once. */
+static void compare_lanes(size_t thread G_GNUC_UNUSED, gpointer data) {
+    Work *work = data;
+    Twins twins = {.groups = {g_new0(uint32_t, work->runs[0]->n_categories + 1),
+                              g_new0(uint32_t, work->runs[1]->n_categories + 1)}};
+    for (size_t i = work->next_lane++; i < work->runs[1]->n_lanes; i = work->next_lane++)
+        compare_lane(&twins, work, (uint32_t)i);
+    for (guint r = 0; r < 2; r++) {
+        rl_instances_clear(&twins.sides[r]);
+        g_free(twins.groups[r]);
+    }
+}
+
+void rl_trends_compute(const RlRun *const *runs, const RlSelection *selection, const double *min_ns,
+                       guint n_ways, GArray **trends) {
+    const size_t n_lanes = runs[1]->n_lanes;
+    Work work = {.runs = runs, .selection = selection, .min_ns = min_ns, .n_ways = n_ways};
+    for (guint way = 0; way < n_ways; way++) {
+        work.keys[way] = rl_changes_match_categories(runs[way], runs[!way]);
+        work.by_lane[way] = g_new0(GArray *, n_lanes + 1);
+    }
+    rl_parallel_for(MIN(n_lanes, rl_parallel_count_threads()), compare_lanes, &work);
+    for (guint way = 0; way < n_ways; way++) {
+        trends[way] = g_array_new(FALSE, FALSE, sizeof(RlTrend));
+        for (size_t i = 0; i < n_lanes; i++) {
+            g_autoptr(GArray) own = work.by_lane[way][i];
+            if (own)
+                g_array_append_vals(trends[way], own->data, own->len);
+        }
+        g_free(work.by_lane[way]);
+        g_free(work.keys[way]);
+    }
 }

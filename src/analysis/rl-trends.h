@@ -15,10 +15,11 @@ typedef struct {
     uint32_t slow_edge, recovered_edge, extra_edge; /* Where they begin, or RL_NO_EDGE. */
 } RlTrend;
 
-/* An array of RlTrend, lane after lane, for the states that take at least min_ns on the lane in
- * either run and that the second run has there. */
-GArray *rl_trends_compute(const RlRun *first, const RlRun *second, const RlSelection *selection,
-                          double min_ns);
+/* Gives one array of RlTrend or two: from runs[0] to runs[1], and back. Each holds, lane after
+ * lane, the states that take at least its min_ns on the lane in either run and that its second run
+ * has there. */
+void rl_trends_compute(const RlRun *const *runs, const RlSelection *selection, const double *min_ns,
+                       guint n_ways, GArray **trends);
 
 /* Whether the range leaves out a part of either run. */
 static inline gboolean rl_trends_are_clipped(const RlRun *a, const RlRun *b, RlRange range) {

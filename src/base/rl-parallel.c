@@ -9,11 +9,13 @@ typedef struct {
     size_t n_threads;
 } Crew;
 
+size_t rl_parallel_count_threads(void) { return MIN(g_get_num_processors(), MAX_THREADS); }
+
 /* The caller is one of those that are wanted. It does the share of any thread that the system
  * refuses, as it may under a login node's limits. */
 static Crew start_crew(size_t n_wanted, GThreadFunc func, gpointer data) {
     Crew crew = {0};
-    const size_t n = MIN(n_wanted, MIN(g_get_num_processors(), MAX_THREADS));
+    const size_t n = MIN(n_wanted, rl_parallel_count_threads());
     for (size_t i = 1; i < n; i++) {
         GThread *thread = g_thread_try_new("rl-worker", func, data, NULL);
         if (thread)

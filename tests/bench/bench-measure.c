@@ -111,7 +111,8 @@ gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *c
     return measure("load", path, n_drawables, cost, error);
 }
 
-gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
+static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *cost,
+                            GError **error) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     if (!self)
         return FALSE;
@@ -121,7 +122,7 @@ gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError 
     g_strv_builder_add_many(words, "time", "--format=%U %S %M", rankline, NULL);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    for (size_t i = 0; i < N_RUNS; i++) {
+    for (size_t i = 0; i < n_runs; i++) {
         g_autofree char *text = NULL;
         int status;
         const BenchCost start = bench_start();
@@ -137,6 +138,14 @@ gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError 
                                 g_ascii_strtod(rest, NULL) * 1024 / 1e6};
     }
     return TRUE;
+}
+
+gboolean bench_run_command(const char *const *args, GError **error) {
+    return run_command(args, 1, &(BenchCost){0}, error);
+}
+
+gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
+    return run_command(args, N_RUNS, cost, error);
 }
 
 static gint compare_costs(gconstpointer a, gconstpointer b) {

@@ -21,6 +21,9 @@ gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GEr
 gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,
                             GError **error);
 
+/* Runs build/rankline once, for the file that it writes. */
+gboolean bench_run_command(const char *const *args, GError **error);
+
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
 

@@ -12,9 +12,11 @@
 enum { BLOCK_SIZE = 65536, BLOCK_RESERVE = 200 };
 enum { SEND = -101, RECEIVE = -102 };
 enum { COMPUTE = 600, MPI_SEND = 160, MPI_RECV = 154 }; /* A state ends with the next number. */
+enum { N_DESCENTS = 500, N_FEW_STATES = 10, FIRST_NAME = 10000 };
 
 typedef struct {
     FILE *file;
+    double stretch;
     gboolean has_failed;
     int64_t n_blocks;
     size_t n_used;
@@ -23,12 +25,25 @@ typedef struct {
 } Writer;
 
 char *bench_trace_dup_name(BenchTrace trace) {
-    static const char *const names[] = {"ring", "uneven", "flood"};
+    static const char *const names[] = {"ring", "uneven",  "flood",   "names",
+                                        "deep", "spanned", "lopsided"};
     return g_strdup_printf("%s %d %d", names[trace.pattern], trace.n_ranks, trace.count);
 }
 
 uint64_t bench_trace_count_drawables(BenchTrace trace) {
-    return (uint64_t)trace.n_ranks * (uint64_t)trace.count * (trace.pattern == BENCH_FLOOD ? 1 : 4);
+    const uint64_t n = (uint64_t)trace.n_ranks * (uint64_t)trace.count;
+    switch (trace.pattern) {
+    case BENCH_FLOOD:
+        return n;
+    case BENCH_NAMES:
+        return 2 * n;
+    case BENCH_DEEP:
+        return N_DESCENTS * n;
+    case BENCH_LOPSIDED:
+        return (uint64_t)trace.count + N_FEW_STATES * (uint64_t)(trace.n_ranks - 1);
+    default:
+        return 4 * n + (trace.pattern == BENCH_SPANNED);
+    }
 }
 
 static void put_ints(Writer *writer, const int32_t *values, size_t n) {
@@ -50,6 +65,7 @@ static void put_text(Writer *writer, const char *text, size_t width) {
 
 static void put_header(Writer *writer, double seconds, int32_t rank, RlClog2Type type) {
     uint64_t bits;
+    seconds *= writer->stretch;
     memcpy(&bits, &seconds, sizeof bits);
     PUT_INTS(writer, (int32_t)(bits >> 32), (int32_t)bits, 0, rank, 0, (int32_t)type);
 }
@@ -118,7 +134,7 @@ static double put_ring(Writer *writer, int32_t n_ranks, int32_t n_steps) {
 }
 
 /* The sum of four even draws is close enough to a normal one. */
-static double draw_log_normal(uint64_t key, double median, double sigma) {
+double bench_draw_log_normal(uint64_t key, double median, double sigma) {
     const uint64_t bits = rl_mix(key + 1);
     double sum = 0;
     for (int shift = 0; shift < 64; shift += 16)
@@ -135,13 +151,13 @@ static double put_uneven(Writer *writer, int32_t n_ranks, int32_t n_steps) {
     double end = 0;
     for (int32_t step = 0; step < n_steps; step++) {
         const int32_t hop = 1 + step % 3, tag = step % 16;
-        const double pace = draw_log_normal((uint64_t)step / 64, 5e-4, 1);
+        const double pace = bench_draw_log_normal((uint64_t)step / 64, 5e-4, 1);
         for (int32_t rank = 0; rank < n_ranks; rank++) {
             const uint64_t key = (uint64_t)(rank + 1) << 32 | (uint32_t)step;
             const int32_t work = COMPUTE + 2 * (int32_t)(rl_mix(key) % (G_N_ELEMENTS(names) + 1));
             put_event(writer, clocks[rank], rank, work);
-            sent[rank] = clocks[rank] + draw_log_normal(key, pace, 0.5);
-            clocks[rank] = sent[rank] + draw_log_normal(~key, 5e-6, 0.5);
+            sent[rank] = clocks[rank] + bench_draw_log_normal(key, pace, 0.5);
+            clocks[rank] = sent[rank] + bench_draw_log_normal(~key, 5e-6, 0.5);
             put_event(writer, sent[rank], rank, work + 1);
             put_event(writer, sent[rank], rank, MPI_SEND);
             put_message(writer, sent[rank], rank, SEND, (rank + hop) % n_ranks, tag);
@@ -170,6 +186,80 @@ static double put_flood(Writer *writer, int32_t n_ranks, int32_t count) {
     return 2e-6 * count;
 }
 
+static double put_spanned(Writer *writer, int32_t n_ranks, int32_t n_steps) {
+    const int32_t tag = 16;
+    put_message(writer, 0, 0, SEND, n_ranks - 1, tag);
+    const double end = put_uneven(writer, n_ranks, n_steps);
+    put_message(writer, end, n_ranks - 1, RECEIVE, 0, tag);
+    return end;
+}
+
+static void define_names(Writer *writer, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        g_autofree char *name = g_strdup_printf("function_%d", i);
+        define_state(writer, FIRST_NAME + 2 * i, "gray", name);
+    }
+}
+
+/* Logs an event, and lets some time go by. */
+static void put_tick(Writer *writer, double *clock, uint64_t key, int32_t rank, int32_t number) {
+    put_event(writer, *clock, rank, number);
+    *clock += bench_draw_log_normal(key, 1e-5, 1);
+}
+
+static void put_state(Writer *writer, double *clock, uint64_t key, int32_t rank, int32_t name) {
+    put_tick(writer, clock, key, rank, FIRST_NAME + 2 * name);
+    put_event(writer, *clock, rank, FIRST_NAME + 2 * name + 1);
+}
+
+static double put_names(Writer *writer, int32_t n_ranks, int32_t count) {
+    define_names(writer, count);
+    double end = 0;
+    uint64_t key = 0;
+    for (int32_t rank = 0; rank < n_ranks; rank++) {
+        double clock = 0;
+        for (int32_t i = 0; i < count; i++, key += 2) {
+            const double even = ldexp((double)(rl_mix(~key) >> 11), -53);
+            put_state(writer, &clock, key, rank, i);
+            put_state(writer, &clock, key + 1, rank, (int32_t)pow(count, even) - 1);
+        }
+        end = MAX(end, clock);
+    }
+    return end;
+}
+
+static double put_deep(Writer *writer, int32_t n_ranks, int32_t depth) {
+    const int32_t n_names = 6;
+    define_names(writer, n_names);
+    double end = 0;
+    uint64_t key = 0;
+    for (int32_t rank = 0; rank < n_ranks; rank++) {
+        double clock = 0;
+        for (int32_t descent = 0; descent < N_DESCENTS; descent++) {
+            for (int32_t i = 0; i < depth; i++)
+                put_tick(writer, &clock, key++, rank, FIRST_NAME + 2 * (i % n_names));
+            for (int32_t i = depth; i-- > 0;)
+                put_tick(writer, &clock, key++, rank, FIRST_NAME + 2 * (i % n_names) + 1);
+        }
+        end = MAX(end, clock);
+    }
+    return end;
+}
+
+static double put_lopsided(Writer *writer, int32_t n_ranks, int32_t count) {
+    const int32_t n_names = 6;
+    define_names(writer, n_names);
+    double end = 0;
+    uint64_t key = 0;
+    for (int32_t rank = 0; rank < n_ranks; rank++) {
+        double clock = 0;
+        for (int32_t i = 0; i < (rank == 0 ? count : N_FEW_STATES); i++, key++)
+            put_state(writer, &clock, key, rank, (int32_t)(rl_mix(~key) % n_names));
+        end = MAX(end, clock);
+    }
+    return end;
+}
+
 static void put_preamble(Writer *writer, int32_t n_ranks) {
     const int64_t table = RL_CLOG2_PREAMBLE_SIZE + writer->n_blocks * BLOCK_SIZE, unit = 1 << 30;
     g_autofree char *text = g_strdup_printf(
@@ -195,8 +285,8 @@ static void put_log(Writer *writer, BenchTrace trace) {
     define_state(writer, COMPUTE, "gray", "compute");
     define_state(writer, MPI_SEND, "blue", "MPI_Send");
     define_state(writer, MPI_RECV, "green", "MPI_Recv");
-    static double (*const patterns[])(Writer *, int32_t, int32_t) = {put_ring, put_uneven,
-                                                                     put_flood};
+    static double (*const patterns[])(Writer *, int32_t, int32_t) = {
+        put_ring, put_uneven, put_flood, put_names, put_deep, put_spanned, put_lopsided};
     const double end = patterns[trace.pattern](writer, trace.n_ranks, trace.count);
     end_block(writer, end, RL_CLOG2_END_OF_LOG);
 
@@ -210,7 +300,13 @@ static void put_log(Writer *writer, BenchTrace trace) {
 }
 
 gboolean bench_trace_write(BenchTrace trace, const char *path, GError **error) {
+    return bench_trace_write_stretched(trace, 1, path, error);
+}
+
+gboolean bench_trace_write_stretched(BenchTrace trace, double stretch, const char *path,
+                                     GError **error) {
     g_autofree Writer *writer = g_new0(Writer, 1);
+    writer->stretch = stretch;
     writer->file = fopen(path, "wbe");
     if (writer->file) {
         writer->has_failed =

@@ -5,9 +5,13 @@
 #include <stdint.h>
 
 typedef enum {
-    BENCH_RING,   /* Each rank computes, sends and receives, `count` times. */
-    BENCH_UNEVEN, /* The same, with log-normal durations and six kinds of work. */
-    BENCH_FLOOD,  /* Each rank sends `count` messages; then all are received, the last first. */
+    BENCH_RING,     /* Each rank computes, sends and receives, `count` times. */
+    BENCH_UNEVEN,   /* The same, with log-normal durations and six kinds of work. */
+    BENCH_FLOOD,    /* Each rank sends `count` messages; then all are received, the last first. */
+    BENCH_NAMES,    /* Each rank has `count` different states once, and as many by Zipf's law. */
+    BENCH_DEEP,     /* Each rank recurses to a depth of `count`, 500 times. */
+    BENCH_SPANNED,  /* BENCH_UNEVEN, and one message in flight from start to end. */
+    BENCH_LOPSIDED, /* Rank 0 has `count` states, and every other rank ten. */
 } BenchPattern;
 
 typedef struct {
@@ -23,3 +27,10 @@ typedef struct {
 char *bench_trace_dup_name(BenchTrace trace);
 uint64_t bench_trace_count_drawables(BenchTrace trace);
 gboolean bench_trace_write(BenchTrace trace, const char *path, GError **error);
+
+/* The same with every time multiplied by `stretch`: a run that is slower all over. */
+gboolean bench_trace_write_stretched(BenchTrace trace, double stretch, const char *path,
+                                     GError **error);
+
+/* The same key always gives the same number. */
+double bench_draw_log_normal(uint64_t key, double median, double sigma);

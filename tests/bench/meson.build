@@ -7,6 +7,7 @@ executable(
   'bench-figure.c',
   'bench-flood.c',
   'bench-frames.c',
+  'bench-indexed.c',
   'bench-load.c',
   'bench-measure.c',
   'bench-nsight.c',
