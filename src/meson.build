@@ -26,6 +26,7 @@ core_sources = files(
   'base/rl-json.c',
   'base/rl-parallel.c',
   'base/rl-paths.c',
+  'base/rl-sort.c',
   'base/rl-text.c',
   'base/rl-time.c',
   'cli/rl-cli.c',

@@ -1,6 +1,7 @@
 #include "analysis/rl-changes.h"
 
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 
 #include <glib/gi18n.h>
 
@@ -16,11 +17,12 @@ uint32_t *rl_changes_match_categories(const RlRun *a, const RlRun *b) {
     return keys;
 }
 
-static gint compare_changes(gconstpointer a, gconstpointer b) {
+static int64_t get_key(gconstpointer change, gpointer data G_GNUC_UNUSED) {
+    return ~ABS(rl_change_get_ns(change));
+}
+
+static gint compare_ties(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     const RlChange *x = a, *y = b;
-    const int64_t x_ns = ABS(rl_change_get_ns(x)), y_ns = ABS(rl_change_get_ns(y));
-    if (x_ns != y_ns)
-        return RL_COMPARE(y_ns, x_ns);
     if (x->rank != y->rank)
         return RL_COMPARE(x->rank, y->rank);
     return x->thread != y->thread ? RL_COMPARE(x->thread, y->thread) : strcmp(x->name, y->name);
@@ -43,41 +45,80 @@ static void set_side(RlChange *change, guint side, const RlStatsRow *row) {
     change->exclusive_ns[side] = row->exclusive_ns;
 }
 
-static GArray *join(const RlRun *a, const RlRun *b, const GArray *in_a, const GArray *in_b) {
-    g_autofree uint32_t *keys = rl_changes_match_categories(a, b);
-    g_autoptr(GHashTable) places = g_hash_table_new(rl_pair_hash, NULL);
-    GArray *changes = g_array_sized_new(FALSE, FALSE, sizeof(RlChange), in_a->len);
+typedef struct {
+    const RlRun *a, *b;
+    uint32_t *keys;
+    guint *places; /* By key: one more than the index of its latest change. */
+    GArray *changes;
+} Join;
+
+static Join begin_join(const RlRun *a, const RlRun *b) {
+    return (Join){a, b, rl_changes_match_categories(a, b),
+                  g_new0(guint, a->n_categories + b->n_categories + 1),
+                  g_array_new(FALSE, FALSE, sizeof(RlChange))};
+}
+
+/* The rows are those of one lane in both runs, or the sums over lanes. */
+static void join_rows(const Join *join, const GArray *in_a, const GArray *in_b) {
+    GArray *changes = join->changes;
+    const guint first = changes->len;
     for (guint i = 0; i < in_a->len; i++) {
         const RlStatsRow *row = &g_array_index(in_a, RlStatsRow, i);
-        RlChange change = new_change(a, row);
+        RlChange change = new_change(join->a, row);
         set_side(&change, 0, row);
-        g_array_append_val(changes, change);
-        g_hash_table_insert(places, rl_pair_key(row->lane, row->category), GUINT_TO_POINTER(i + 1));
+        join->places[row->category] = g_array_append_val(changes, change)->len;
     }
     for (guint i = 0; i < in_b->len; i++) {
         const RlStatsRow *row = &g_array_index(in_b, RlStatsRow, i);
-        const RlChange change = new_change(b, row);
-        const uint32_t twin =
-            row->lane == RL_NO_LANE ? RL_NO_LANE : rl_run_find_lane(a, change.rank, change.thread);
-        guint place =
-            GPOINTER_TO_UINT(g_hash_table_lookup(places, rl_pair_key(twin, keys[row->category])));
-        if (place == 0)
+        guint place = join->places[join->keys[row->category]];
+        if (place <= first) {
+            const RlChange change = new_change(join->b, row);
             place = g_array_append_val(changes, change)->len;
+        }
         set_side(&g_array_index(changes, RlChange, place - 1), 1, row);
     }
-    g_array_sort(changes, compare_changes);
-    return changes;
+}
+
+static GArray *finish_join(const Join *join) {
+    g_free(join->keys);
+    g_free(join->places);
+    rl_sort_array(join->changes, get_key, compare_ties, NULL);
+    return join->changes;
+}
+
+/* A run with no lane left comes last. */
+static int64_t get_lane_key(const RlRun *run, uint32_t lane) {
+    return lane < run->n_lanes
+               ? run->lanes[lane].rank * (INT64_C(1) << 31) + run->lanes[lane].thread
+               : INT64_MAX;
 }
 
 GArray *rl_changes_by_lane(const RlRun *a, const RlRun *b, const RlSelection *selection) {
-    g_autoptr(GArray) in_a = rl_stats_compute_by_lane(a, selection),
-                      in_b = rl_stats_compute_by_lane(b, selection);
-    return join(a, b, in_a, in_b);
+    const Join join = begin_join(a, b);
+    const RlRun *const runs[] = {a, b};
+    g_autoptr(GArray) in_a = g_array_new(FALSE, FALSE, sizeof(RlStatsRow)),
+                      in_b = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
+    g_auto(RlCursor) cursor = {0};
+    for (uint32_t lanes[2] = {0, 0}; lanes[0] < a->n_lanes || lanes[1] < b->n_lanes;) {
+        const int64_t keys[] = {get_lane_key(a, lanes[0]), get_lane_key(b, lanes[1])};
+        for (guint r = 0; r < 2; r++) {
+            GArray *rows = g_array_set_size(r == 0 ? in_a : in_b, 0);
+            if (keys[r] > keys[!r])
+                continue;
+            if (rl_selection_has_lane(selection, &runs[r]->lanes[lanes[r]]))
+                rl_stats_append_lane(rows, &cursor, runs[r], lanes[r], selection->range);
+            lanes[r]++;
+        }
+        join_rows(&join, in_a, in_b);
+    }
+    return finish_join(&join);
 }
 
 GArray *rl_changes_by_name(const RlRun *a, const RlRun *b, const RlSelection *selection) {
     g_autoptr(GArray) in_a = rl_stats_compute(a, selection), in_b = rl_stats_compute(b, selection);
-    return join(a, b, in_a, in_b);
+    const Join join = begin_join(a, b);
+    join_rows(&join, in_a, in_b);
+    return finish_join(&join);
 }
 
 char *rl_change_dup_signed(int64_t change_ns) {

@@ -2,12 +2,19 @@
 
 #include <math.h>
 
-enum { MAX_ROUNDS = 5, MIN_DEVIATIONS_OF_A_STEP = 3 };
+enum { MAX_ROUNDS = 5, MIN_DEVIATIONS_OF_A_STEP = 3, BLOCK_SIZE = 64 };
+
+/* The sums of BLOCK_SIZE pairs, with which most steps need not read the pairs again. */
+typedef struct {
+    double base_ns, excess_ns, squares;
+    double distance_ns; /* Of the differences without their signs. */
+} Block;
 
 typedef struct {
     const float *before_ns, *after_ns;
     size_t n;
     double squares;
+    const Block *blocks; /* The whole ones. */
 } Series;
 
 typedef struct {
@@ -15,13 +22,27 @@ typedef struct {
     double base_ns, excess_ns, squares;
 } Stretch;
 
+static inline Block sum_pairs(const Series *series, size_t first, size_t end) {
+    Block sums = {0};
+    for (size_t k = first; k < end; k++) {
+        const double before_ns = series->before_ns[k], excess_ns = series->after_ns[k] - before_ns;
+        sums.base_ns += before_ns;
+        sums.excess_ns += excess_ns;
+        sums.squares += before_ns * before_ns;
+        sums.distance_ns += fabs(excess_ns);
+    }
+    return sums;
+}
+
 static Stretch measure(const Series *series, size_t first, size_t end) {
     Stretch stretch = {first, end, 0, 0, 0};
-    for (size_t k = first; k < end; k++) {
-        const double before_ns = series->before_ns[k];
-        stretch.base_ns += before_ns;
-        stretch.excess_ns += series->after_ns[k] - before_ns;
-        stretch.squares += before_ns * before_ns;
+    for (size_t k = first, next; k < end; k = next) {
+        next = MIN(end, (k / BLOCK_SIZE + 1) * BLOCK_SIZE);
+        const Block sums =
+            next - k == BLOCK_SIZE ? series->blocks[k / BLOCK_SIZE] : sum_pairs(series, k, next);
+        stretch.base_ns += sums.base_ns;
+        stretch.excess_ns += sums.excess_ns;
+        stretch.squares += sums.squares;
     }
     return stretch;
 }
@@ -40,19 +61,34 @@ static double get_score(const Series *series, const Stretch *stretch) {
     return stretch->excess_ns / sqrt(get_share(series, stretch));
 }
 
-/* The stretch with the most time above `factor` times the first series. */
+/* Whether a running sum stays above zero and below the best one all through a block. */
+static gboolean is_uneventful(const Block *block, double factor, double sum_ns, double best_ns) {
+    const double rise_ns = (block->distance_ns + block->excess_ns) / 2,
+                 fall_ns = block->distance_ns - rise_ns + (factor - 1) * block->base_ns;
+    return sum_ns > fall_ns + 1 && sum_ns + rise_ns + 1 < best_ns;
+}
+
+/* The stretch with the most time above `factor` times the first series; `factor` is at least 1. */
 static Stretch find_above(const Series *series, double factor) {
     size_t first = 0, best_first = 0, best_end = 1;
     double sum_ns = 0, best_ns = 0;
-    for (size_t k = 0; k < series->n; k++) {
-        sum_ns += series->after_ns[k] - factor * series->before_ns[k];
-        if (sum_ns <= 0) {
-            sum_ns = 0;
-            first = k + 1;
-        } else if (sum_ns > best_ns) {
-            best_ns = sum_ns;
-            best_first = first;
-            best_end = k + 1;
+    for (size_t start = 0; start < series->n; start += BLOCK_SIZE) {
+        const size_t end = MIN(start + BLOCK_SIZE, series->n);
+        const Block *block = end - start == BLOCK_SIZE ? &series->blocks[start / BLOCK_SIZE] : NULL;
+        if (block && is_uneventful(block, factor, sum_ns, best_ns)) {
+            sum_ns += block->excess_ns - (factor - 1) * block->base_ns;
+            continue;
+        }
+        for (size_t k = start; k < end; k++) {
+            sum_ns += series->after_ns[k] - factor * series->before_ns[k];
+            if (sum_ns <= 0) {
+                sum_ns = 0;
+                first = k + 1;
+            } else if (sum_ns > best_ns) {
+                best_ns = sum_ns;
+                best_first = first;
+                best_end = k + 1;
+            }
         }
     }
     return measure(series, best_first, best_end);
@@ -60,15 +96,16 @@ static Stretch find_above(const Series *series, double factor) {
 
 /* From the steps between neighbouring residuals, so that a slow drift does not count as noise. */
 static double find_variance(const Series *series, const Stretch *stretch) {
-    const double factor = 1 + get_growth(stretch);
-    double sum = 0, last_ns = 0;
-    for (size_t k = 0; k < series->n; k++) {
-        const gboolean is_inside = k >= stretch->first && k < stretch->end;
-        const double rest_ns =
-            series->after_ns[k] - (is_inside ? factor : 1.0) * series->before_ns[k];
-        sum += k > 0 ? (rest_ns - last_ns) * (rest_ns - last_ns) : 0;
-        last_ns = rest_ns;
-    }
+    const size_t ends[] = {stretch->first, stretch->end, series->n};
+    const double factors[] = {1, 1 + get_growth(stretch), 1};
+    double sum = 0,
+           last_ns = series->after_ns[0] - factors[stretch->first == 0] * series->before_ns[0];
+    for (size_t part = 0, k = 1; part < G_N_ELEMENTS(ends); part++)
+        for (; k < ends[part]; k++) {
+            const double rest_ns = series->after_ns[k] - factors[part] * series->before_ns[k];
+            sum += (rest_ns - last_ns) * (rest_ns - last_ns);
+            last_ns = rest_ns;
+        }
     return series->n > 1 ? sum / 2 * (double)series->n / (double)(series->n - 1) : 0;
 }
 
@@ -83,7 +120,10 @@ static gboolean continues(const Series *series, const Stretch *stretch, size_t f
 }
 
 RlSlowdown rl_slowdown_fit(const float *before_ns, const float *after_ns, size_t n) {
-    Series series = {before_ns, after_ns, n, 0};
+    g_autofree Block *blocks = g_new(Block, n / BLOCK_SIZE);
+    Series series = {before_ns, after_ns, n, 0, blocks};
+    for (size_t i = 0; i < n / BLOCK_SIZE; i++)
+        blocks[i] = sum_pairs(&series, i * BLOCK_SIZE, (i + 1) * BLOCK_SIZE);
     const Stretch whole = measure(&series, 0, n);
     series.squares = whole.squares;
     /* An instance belongs to the stretch if it is nearer to the stretch's growth than to none.

@@ -1,6 +1,7 @@
 #include "analysis/rl-spread.h"
 
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 #include "base/rl-text.h"
 
 #include <inttypes.h>
@@ -10,6 +11,7 @@ typedef struct {
     int64_t rank_ns; /* Of the rank being summed. */
     int32_t rank;
     size_t n_ranks;
+    guint place; /* Among the categories' rows. */
 } Tally;
 
 RlSpread *rl_spread_new(void) {
@@ -47,21 +49,18 @@ static void add_to_tally(Tally *tally, const RlStatsRow *part, int32_t rank) {
                         rl_time_add(sum->exclusive_ns, part->exclusive_ns)};
 }
 
-static gint compare_sums(const RlStatsRow *a, const RlStatsRow *b) {
-    return a->exclusive_ns != b->exclusive_ns ? RL_COMPARE(b->exclusive_ns, a->exclusive_ns)
-                                              : RL_COMPARE(a->category, b->category);
+static int64_t get_total_key(gconstpointer row, gpointer data G_GNUC_UNUSED) {
+    return ~((const RlSpreadRow *)row)->sum.exclusive_ns;
 }
 
-static gint compare_by_total(gconstpointer a, gconstpointer b, gpointer data) {
-    const Tally *tallies = data;
-    return compare_sums(&tallies[((const RlSpreadRow *)a)->sum.category].row.sum,
-                        &tallies[((const RlSpreadRow *)b)->sum.category].row.sum);
+static int64_t get_place(gconstpointer row, gpointer tallies) {
+    return ((const Tally *)tallies)[((const RlSpreadRow *)row)->sum.category].place;
 }
 
-static void sort_by_total(GArray *rows, guint first, guint n_rows, Tally *tallies) {
+static void sort_rows(GArray *rows, guint first, guint n_rows, RlKeyFunc get_key, Tally *tallies) {
     if (n_rows > 1)
-        g_qsort_with_data(&g_array_index(rows, RlSpreadRow, first), (gint)n_rows,
-                          sizeof(RlSpreadRow), compare_by_total, tallies);
+        rl_sort_by_key(&g_array_index(rows, RlSpreadRow, first), n_rows, sizeof(RlSpreadRow),
+                       get_key, NULL, tallies);
 }
 
 static void add_lane(RlSpread *spread, guint index, uint32_t lane, const GArray *sums,
@@ -124,10 +123,12 @@ void rl_spread_add_run(RlSpread *spread, guint index, const RlRun *run,
         row->share = (double)row->sum.exclusive_ns / (length_ns * (lanes->len - first_lane));
         g_array_append_vals(categories, row, 1);
     }
-    sort_by_total(categories, first_category, categories->len - first_category, tallies);
+    sort_rows(categories, first_category, categories->len - first_category, get_total_key, NULL);
+    for (guint i = first_category; i < categories->len; i++)
+        tallies[g_array_index(categories, RlSpreadRow, i).sum.category].place = i;
     for (guint i = first_lane; i < lanes->len; i++) {
         const RlSpreadRow *row = &g_array_index(lanes, RlSpreadRow, i);
-        sort_by_total(spread->rows[RL_SPREAD_PARTS], row->first_part, row->n_parts, tallies);
+        sort_rows(spread->rows[RL_SPREAD_PARTS], row->first_part, row->n_parts, get_place, tallies);
     }
 }
 

@@ -1,6 +1,13 @@
 #include "analysis/rl-stats.h"
 
 #include "base/rl-column.h"
+#include "base/rl-parallel.h"
+#include "base/rl-sort.h"
+
+#include <stdatomic.h>
+
+/* A thread takes so many lanes at a time. With few states, none is started. */
+enum { BATCH_LANES = 8, STATES_PER_THREAD = 50000 };
 
 size_t rl_filter_count_lanes(const RlFilter *filter, const RlRun *run) {
     size_t count = 0;
@@ -39,47 +46,82 @@ void rl_stats_append_lane(GArray *rows, RlCursor *cursor, const RlRun *run, uint
     g_array_set_size(rows, first_row + n_kept);
 }
 
-static gint compare_rows(gconstpointer a, gconstpointer b, gpointer data) {
-    const RlStatsRow *x = a, *y = b;
-    const RlRun *run = data;
-    if (x->lane != y->lane)
-        return RL_COMPARE(x->lane, y->lane);
-    return x->exclusive_ns != y->exclusive_ns
-               ? RL_COMPARE(y->exclusive_ns, x->exclusive_ns)
-               : strcmp(run->categories[x->category].name, run->categories[y->category].name);
+static int64_t get_key(gconstpointer row, gpointer run G_GNUC_UNUSED) {
+    return ~((const RlStatsRow *)row)->exclusive_ns;
+}
+
+static gint compare_names(gconstpointer a, gconstpointer b, gpointer run) {
+    const RlCategory *categories = ((const RlRun *)run)->categories;
+    return strcmp(categories[((const RlStatsRow *)a)->category].name,
+                  categories[((const RlStatsRow *)b)->category].name);
+}
+
+static void sort_from(GArray *rows, guint first, const RlRun *run) {
+    if (rows->len > first)
+        rl_sort_by_key(&g_array_index(rows, RlStatsRow, first), rows->len - first,
+                       sizeof(RlStatsRow), get_key, compare_names, (gpointer)run);
+}
+
+static void add_row(RlStatsRow *totals, const RlStatsRow *row) {
+    RlStatsRow *total = &totals[row->category];
+    *total = (RlStatsRow){RL_NO_LANE, row->category, total->count + row->count,
+                          rl_time_add(total->inclusive_ns, row->inclusive_ns),
+                          rl_time_add(total->exclusive_ns, row->exclusive_ns)};
+}
+
+typedef struct {
+    const RlRun *run;
+    const RlSelection *selection;
+    RlStatsRow **totals; /* By thread, then by category. */
+    atomic_size_t next_batch;
+} Work;
+
+static void sum_lanes(size_t thread, gpointer data) {
+    Work *work = data;
+    const RlRun *run = work->run;
+    RlStatsRow *totals = work->totals[thread] = g_new0(RlStatsRow, run->n_categories + 1);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
+    g_auto(RlCursor) cursor = {0};
+    for (size_t first; (first = BATCH_LANES * work->next_batch++) < run->n_lanes;)
+        for (size_t lane = first; lane < MIN(first + BATCH_LANES, run->n_lanes); lane++) {
+            if (!rl_selection_has_lane(work->selection, &run->lanes[lane]))
+                continue;
+            rl_stats_append_lane(g_array_set_size(rows, 0), &cursor, run, (uint32_t)lane,
+                                 work->selection->range);
+            for (guint i = 0; i < rows->len; i++)
+                add_row(totals, &g_array_index(rows, RlStatsRow, i));
+        }
 }
 
 GArray *rl_stats_compute(const RlRun *run, const RlSelection *selection) {
-    g_autofree RlStatsRow *totals = g_new0(RlStatsRow, run->n_categories);
+    const size_t n_useful = MIN(run->n_lanes / BATCH_LANES, run->n_states / STATES_PER_THREAD),
+                 n_threads = MAX(MIN(n_useful, rl_parallel_count_threads()), 1);
+    g_autofree RlStatsRow **totals = g_new(RlStatsRow *, n_threads);
+    rl_parallel_for(n_threads, sum_lanes, &(Work){run, selection, totals, 0});
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
-    g_auto(RlCursor) cursor = {0};
-    for (uint32_t lane = 0; lane < run->n_lanes; lane++) {
-        if (!rl_selection_has_lane(selection, &run->lanes[lane]))
-            continue;
-        rl_stats_append_lane(rows, &cursor, run, lane, selection->range);
-        for (guint i = 0; i < rows->len; i++) {
-            const RlStatsRow *row = &g_array_index(rows, RlStatsRow, i);
-            RlStatsRow *total = &totals[row->category];
-            *total = (RlStatsRow){RL_NO_LANE, row->category, total->count + row->count,
-                                  rl_time_add(total->inclusive_ns, row->inclusive_ns),
-                                  rl_time_add(total->exclusive_ns, row->exclusive_ns)};
-        }
-        g_array_set_size(rows, 0);
+    for (size_t i = 0; i < run->n_categories; i++) {
+        for (size_t thread = 1; thread < n_threads; thread++)
+            if (totals[thread][i].count > 0)
+                add_row(totals[0], &totals[thread][i]);
+        if (totals[0][i].count > 0)
+            g_array_append_val(rows, totals[0][i]);
     }
-    for (size_t i = 0; i < run->n_categories; i++)
-        if (totals[i].count > 0)
-            g_array_append_val(rows, totals[i]);
-    g_array_sort_with_data(rows, compare_rows, (gpointer)run);
+    for (size_t thread = 0; thread < n_threads; thread++)
+        g_free(totals[thread]);
+    sort_from(rows, 0, run);
     return rows;
 }
 
 GArray *rl_stats_compute_by_lane(const RlRun *run, const RlSelection *selection) {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
     g_auto(RlCursor) cursor = {0};
-    for (uint32_t lane = 0; lane < run->n_lanes; lane++)
-        if (rl_selection_has_lane(selection, &run->lanes[lane]))
-            rl_stats_append_lane(rows, &cursor, run, lane, selection->range);
-    g_array_sort_with_data(rows, compare_rows, (gpointer)run);
+    for (uint32_t lane = 0; lane < run->n_lanes; lane++) {
+        if (!rl_selection_has_lane(selection, &run->lanes[lane]))
+            continue;
+        const guint first = rows->len;
+        rl_stats_append_lane(rows, &cursor, run, lane, selection->range);
+        sort_from(rows, first, run);
+    }
     return rows;
 }
 

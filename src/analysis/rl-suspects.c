@@ -2,6 +2,7 @@
 
 #include "analysis/rl-trends.h"
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 
 /* Less than this share of a run is not worth a word, however sure it is. */
 #define MIN_SHARE 0.01
@@ -140,12 +141,12 @@ static double find_length_deviation(const Judge *judge, const RlTrend *trends, s
     return sqrt(most);
 }
 
-static gint compare_keys(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(((const RlTrend *)a)->key, ((const RlTrend *)b)->key);
+static int64_t get_trend_key(gconstpointer trend, gpointer data G_GNUC_UNUSED) {
+    return ((const RlTrend *)trend)->key;
 }
 
-static gint compare_suspects(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(((const RlSuspect *)b)->change_ns, ((const RlSuspect *)a)->change_ns);
+static int64_t get_suspect_key(gconstpointer suspect, gpointer data G_GNUC_UNUSED) {
+    return ~((const RlSuspect *)suspect)->change_ns;
 }
 
 static GArray *judge_trends(GArray *array, const RlRun *second, gboolean is_clipped, double min_ns,
@@ -160,14 +161,14 @@ static GArray *judge_trends(GArray *array, const RlRun *second, gboolean is_clip
                          .suspects = g_array_new(FALSE, FALSE, sizeof(RlSuspect))};
     const double chance_ns = MIN_DEVIATIONS * find_length_deviation(&judge, trends, n);
     *noise_ns = llround(CLAMP(chance_ns, min_ns, min_ns / MIN_SHARE * MAX_NOISE_SHARE));
-    g_array_sort(array, compare_keys);
+    rl_sort_array(array, get_trend_key, NULL, NULL);
     for (size_t start = 0, end = 0; start < n; start = end) {
         while (end < n && trends[end].key == trends[start].key)
             end++;
         if (is_work(second, &trends[start]))
             judge_state(&judge, trends + start, end - start);
     }
-    g_array_sort(judge.suspects, compare_suspects);
+    rl_sort_array(judge.suspects, get_suspect_key, NULL, NULL);
     return judge.suspects;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/rl-traffic.h"
 
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 
 #define HIDDEN UINT32_MAX
 
@@ -48,12 +49,10 @@ static gint compare_ranks(gconstpointer a, gconstpointer b) {
     return RL_COMPARE(*(const int32_t *)a, *(const int32_t *)b);
 }
 
-static gint compare_pairs(gconstpointer a, gconstpointer b) {
-    const RlTrafficPair *x = a, *y = b;
-    if (x->run != y->run)
-        return RL_COMPARE(x->run, y->run);
-    return x->sender != y->sender ? RL_COMPARE(x->sender, y->sender)
-                                  : RL_COMPARE(x->receiver, y->receiver);
+/* Places among the ranks are fewer than 2^31. */
+static int64_t get_pair_key(gconstpointer item, gpointer data G_GNUC_UNUSED) {
+    const RlTrafficPair *pair = item;
+    return (int64_t)((uint64_t)pair->run << 62 | (uint64_t)pair->sender << 31 | pair->receiver);
 }
 
 static GArray *list_ranks(RlRun *const *runs, const RlSelection *selections, guint n_runs) {
@@ -116,7 +115,7 @@ RlTraffic *rl_traffic_compute(RlRun *const *runs, const RlSelection *selections,
     traffic->pairs = g_array_new(FALSE, FALSE, sizeof(RlTrafficPair));
     for (guint r = 0; r < n_runs; r++)
         add_run(traffic, r, runs[r], &selections[r], limits);
-    g_array_sort(traffic->pairs, compare_pairs);
+    rl_sort_array(traffic->pairs, get_pair_key, NULL, NULL);
     return traffic;
 }
 

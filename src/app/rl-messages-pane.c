@@ -5,7 +5,6 @@
 #include "app/rl-pane-parts.h"
 #include "app/rl-query.h"
 #include "app/rl-sheet.h"
-#include "base/rl-column.h"
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
@@ -34,7 +33,7 @@ static guint get_run(gconstpointer traffic, guint row) {
     return rl_traffic_get_pair(traffic, row)->run;
 }
 
-static int64_t get_number(const RlTraffic *traffic, guint row, guint column) {
+static int64_t get_number(gconstpointer traffic, guint row, guint column) {
     const RlTrafficPair *pair = rl_traffic_get_pair(traffic, row);
     return column >= COLUMN_METRICS
                ? rl_traffic_get_value(pair, column - COLUMN_METRICS)
@@ -46,11 +45,6 @@ static char *dup_text(gconstpointer traffic, guint row, guint column) {
     const int64_t number = get_number(traffic, row, column);
     return column >= COLUMN_METRICS ? rl_matrix_dup_value(number, column - COLUMN_METRICS)
                                     : g_strdup_printf("%d", (int32_t)number);
-}
-
-static gint compare(gconstpointer traffic, guint a, guint b, guint column) {
-    const int64_t x = get_number(traffic, a, column), y = get_number(traffic, b, column);
-    return RL_COMPARE(x, y);
 }
 
 static gpointer compute(const RlViewState *state) {
@@ -298,8 +292,8 @@ static void rl_messages_pane_init(RlMessagesPane *self) {
         {N_("Latency"), N_("The mean time from send to receive"), 8,
          RL_SHEET_AMOUNT | RL_SHEET_EXPANDS},
     };
-    static const RlSheetKind kind = {columns, G_N_ELEMENTS(columns), get_run, dup_text, compare,
-                                     NULL};
+    static const RlSheetKind kind = {
+        columns, G_N_ELEMENTS(columns), get_run, dup_text, get_number, NULL, NULL};
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_sheet_set_kind(self->sheet, &kind, _("Pairs of ranks"));
     rl_sheet_activate_on_single_click(self->sheet);

@@ -4,7 +4,6 @@
 #include "app/rl-pane-parts.h"
 #include "app/rl-query.h"
 #include "app/rl-sheet.h"
-#include "base/rl-column.h"
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
@@ -81,19 +80,15 @@ static char *dup_text(gconstpointer data, guint row, guint column) {
                                  : rl_time_dup_moment(rl_item_get_range(&item, run).from_ns, 1);
 }
 
-static int64_t get_key(const Answer *answer, const Problem *problem, guint column) {
+static int64_t get_key(gconstpointer data, guint row, guint column) {
+    const Answer *answer = data;
+    const Problem *problem = get_problem(answer, row);
     const RlLane *lane = &answer->state->runs[problem->run]->lanes[problem->lane];
     const RlLeftover *leftover = &lane->leftovers[problem->index];
     if (column == COLUMN_LANE)
         return lane->rank * (INT64_C(1) << 32) + lane->thread;
     return column == COLUMN_TIME ? leftover->time_ns
                                  : leftover->kind * (INT64_C(1) << 32) + leftover->category;
-}
-
-static gint compare(gconstpointer answer, guint a, guint b, guint column) {
-    const int64_t x = get_key(answer, get_problem(answer, a), column),
-                  y = get_key(answer, get_problem(answer, b), column);
-    return RL_COMPARE(x, y);
 }
 
 /* A triangle sets the warnings apart from the leftovers. */
@@ -222,8 +217,8 @@ static void rl_problems_pane_init(RlProblemsPane *self) {
         {N_("Lane"), NULL, 15, 0},
         {N_("Time"), N_("On the run’s own clock"), 14, RL_SHEET_NUMBER},
     };
-    static const RlSheetKind kind = {columns, G_N_ELEMENTS(columns), get_run, dup_text, compare,
-                                     draw};
+    static const RlSheetKind kind = {
+        columns, G_N_ELEMENTS(columns), get_run, dup_text, get_key, NULL, draw};
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_sheet_set_kind(self->sheet, &kind, _("Warnings and leftovers"));
     rl_sheet_sort_by(self->sheet, COLUMN_LANE);

@@ -3,7 +3,7 @@
 #include "app/rl-background.h"
 #include "app/rl-pane-parts.h"
 #include "app/rl-style.h"
-#include "base/rl-column.h"
+#include "base/rl-sort.h"
 
 #include <glib/gi18n.h>
 
@@ -47,24 +47,34 @@ static void free_sorting(gpointer sorting) {
     g_free(sorting);
 }
 
-static gint compare_rows(gconstpointer a, gconstpointer b, gpointer user_data) {
+static int64_t get_key(gconstpointer item, gpointer user_data) {
     const Sorting *sorting = user_data;
     gconstpointer data = g_bytes_get_data(sorting->rows.data, NULL);
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    const gint order = sorting->column == 0 ? RL_COMPARE(sorting->kind->get_run(data, x),
-                                                         sorting->kind->get_run(data, y))
-                                            : sorting->kind->compare(data, x, y, sorting->column);
+    const uint32_t row = *(const uint32_t *)item;
+    const int64_t key = sorting->column == 0 ? sorting->kind->get_run(data, row)
+                                             : sorting->kind->get_key(data, row, sorting->column);
+    return sorting->is_descending ? ~key : key;
+}
+
+static gint compare_rows(gconstpointer a, gconstpointer b, gpointer user_data) {
+    const Sorting *sorting = user_data;
+    const gint order =
+        sorting->kind->compare(g_bytes_get_data(sorting->rows.data, NULL), *(const uint32_t *)a,
+                               *(const uint32_t *)b, sorting->column);
     return sorting->is_descending ? -order : order;
 }
 
 static void sort(Sorting *sorting) {
     const guint n_rows = sorting->rows.n_rows, first = sorting->rows.n_leading;
     sorting->order = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), n_rows);
+    g_array_set_size(sorting->order, n_rows);
     for (uint32_t i = 0; i < n_rows; i++)
-        g_array_append_val(sorting->order, i);
+        g_array_index(sorting->order, uint32_t, i) = i;
+    const gboolean has_text =
+        (sorting->kind->columns[sorting->column].flags & RL_SHEET_BY_TEXT) != 0;
     if (n_rows > first)
-        g_qsort_with_data(&g_array_index(sorting->order, uint32_t, first), (gint)(n_rows - first),
-                          sizeof(uint32_t), compare_rows, sorting);
+        rl_sort_by_key(&g_array_index(sorting->order, uint32_t, first), n_rows - first,
+                       sizeof(uint32_t), get_key, has_text ? compare_rows : NULL, sorting);
 }
 
 static guint get_row(RlSheet *self, guint place) {

@@ -13,6 +13,7 @@ typedef enum {
     RL_SHEET_LARGEST_FIRST = 1 << 1, /* On the first click. */
     RL_SHEET_EXPANDS = 1 << 2,
     RL_SHEET_GRAPHIC = 1 << 3, /* Its text is only for the tooltip and for screen readers. */
+    RL_SHEET_BY_TEXT = 1 << 4, /* Rows with equal keys go through `compare`. */
     RL_SHEET_AMOUNT = RL_SHEET_NUMBER | RL_SHEET_LARGEST_FIRST,
 } RlSheetFlags;
 
@@ -29,7 +30,8 @@ typedef struct {
     guint n_columns;
     guint (*get_run)(gconstpointer data, guint row);
     char *(*dup_text)(gconstpointer data, guint row, guint column);
-    /* May run on a worker. */
+    /* What rows are sorted by; both may run on a worker. `compare` is for RL_SHEET_BY_TEXT. */
+    int64_t (*get_key)(gconstpointer data, guint row, guint column);
     gint (*compare)(gconstpointer data, guint a, guint b, guint column);
     /* May be NULL. Draws before the text, and returns the width that it took. */
     double (*draw)(gconstpointer data, guint row, guint column, cairo_t *cr, GdkRGBA ink,

@@ -3,6 +3,7 @@
 #include "app/rl-pane-parts.h"
 #include "app/rl-swatch.h"
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 #include "base/rl-text.h"
 #include "view/rl-legend.h"
 
@@ -13,8 +14,8 @@ enum { MAX_NAME_CHARS = 300, MAX_NAMED_PARTS = 8 };
 static const RlSheetColumn columns[] = {
     {N_("Run"), NULL, 0, 0},
     {N_("Lane"), NULL, 15, 0},
-    {N_("Name"), NULL, 17, RL_SHEET_EXPANDS},
-    {N_("Mostly"), N_("The state with most exclusive time"), 15, 0},
+    {N_("Name"), NULL, 17, RL_SHEET_EXPANDS | RL_SHEET_BY_TEXT},
+    {N_("Mostly"), N_("The state with most exclusive time"), 15, RL_SHEET_BY_TEXT},
     {N_("Count"), N_("States that touch the range"), 8, RL_SHEET_AMOUNT},
     {N_("Inclusive"), N_("Time with the states inside it"), 8, RL_SHEET_AMOUNT},
     {N_("Exclusive"), N_("Time without the states inside it"), 8, RL_SHEET_AMOUNT},
@@ -111,23 +112,27 @@ static char *dup_text(gconstpointer data, guint number, guint column) {
     }
 }
 
-static gint compare(gconstpointer data, guint a, guint b, guint column) {
+static int64_t get_key(gconstpointer data, guint number, guint column) {
     const RlStatsTable *table = data;
-    const RlSpreadRow *x = rl_stats_table_get_row(table, a), *y = rl_stats_table_get_row(table, b);
+    const RlSpreadRow *row = rl_stats_table_get_row(table, number);
     if (column == RL_STATS_SHARE)
-        return RL_COMPARE(x->share, y->share);
-    if (column == RL_STATS_NAME || column == RL_STATS_MOSTLY) {
-        const gint order =
-            g_ascii_strcasecmp(get_category(table, x)->name, get_category(table, y)->name);
-        return order != 0 || table->form == RL_SPREAD_CATEGORIES
-                   ? order
-                   : RL_COMPARE(y->sum.exclusive_ns, x->sum.exclusive_ns);
-    }
+        return rl_sort_key_of_double(row->share);
+    if (column == RL_STATS_NAME || column == RL_STATS_MOSTLY)
+        return 0;
     /* Old rows stay in the sheet for a moment while the form changes. */
     if (column == RL_STATS_LANE && table->form == RL_SPREAD_CATEGORIES)
         return 0;
-    const int64_t x_number = get_number(table, x, column), y_number = get_number(table, y, column);
-    return RL_COMPARE(x_number, y_number);
+    return get_number(table, row, column);
+}
+
+static gint compare(gconstpointer data, guint a, guint b, guint column G_GNUC_UNUSED) {
+    const RlStatsTable *table = data;
+    const RlSpreadRow *x = rl_stats_table_get_row(table, a), *y = rl_stats_table_get_row(table, b);
+    const gint order =
+        g_ascii_strcasecmp(get_category(table, x)->name, get_category(table, y)->name);
+    return order != 0 || table->form == RL_SPREAD_CATEGORIES
+               ? order
+               : RL_COMPARE(y->sum.exclusive_ns, x->sum.exclusive_ns);
 }
 
 static GdkRGBA get_color(const RlStatsTable *table, const RlSpreadRow *row) {
@@ -167,8 +172,8 @@ static double draw(gconstpointer data, guint number, guint column, cairo_t *cr, 
     return 0;
 }
 
-const RlSheetKind rl_stats_sheet_kind = {columns, G_N_ELEMENTS(columns), get_run, dup_text, compare,
-                                         draw};
+const RlSheetKind rl_stats_sheet_kind = {
+    columns, G_N_ELEMENTS(columns), get_run, dup_text, get_key, compare, draw};
 
 static void free_table(gpointer table) {
     g_bytes_unref(((RlStatsTable *)table)->owner);

@@ -110,8 +110,7 @@ static void add_sort_item(GMenu *menu, const char *label, const char *name) {
 }
 
 static gpointer compute_largest(const RlViewState *state) {
-    const RlRun *run = state->runs[state->n_runs - 1];
-    return rl_stats_compute(run, &(RlSelection){NULL, run->span});
+    return g_array_ref((GArray *)rl_stats_get_totals(state->runs[state->n_runs - 1]));
 }
 
 static void show_sort_menu(GtkWidget *button, gpointer answer, const RlViewState *state) {

@@ -110,7 +110,10 @@ static gboolean run(Bench *bench, GError **error) {
     gboolean ok = g_application_register(application, NULL, error);
     Heart heart = {0};
     const guint timer = g_timeout_add_full(G_PRIORITY_HIGH, BEAT_MS, beat, &heart, NULL);
-    const BenchTrace traces[] = {BENCH_BIG_RING, {BENCH_RING, 4096, 625}};
+    const BenchTrace traces[] = {BENCH_BIG_RING,
+                                 {BENCH_RING, 4096, 625},
+                                 {BENCH_UNEVEN, 100000, 6},
+                                 {BENCH_NAMES, 16, 50000}};
     for (size_t t = 0; ok && t < G_N_ELEMENTS(traces); t++) {
         RlWindow *window = rl_window_new(GTK_APPLICATION(application));
         ok = measure(bench, window, &heart, traces[t], error);
