@@ -199,6 +199,7 @@ if adw_dep.found()
     'app/rl-rows.c',
     'app/rl-scrollbars.c',
     'app/rl-search-bar.c',
+    'app/rl-shared.c',
     'app/rl-sheet.c',
     'app/rl-stats-pane.c',
     'app/rl-stats-sheet.c',

@@ -5,6 +5,7 @@
 #include "app/rl-attribute-options.h"
 #include "app/rl-attribute-row.h"
 #include "app/rl-background.h"
+#include "app/rl-shared.h"
 #include "app/rl-style.h"
 #include "base/rl-text.h"
 
@@ -64,8 +65,11 @@ static void run_job(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                     GCancellable *cancellable) {
     Job *job = data;
     const RlDiffOptions options = {job->tolerance, (const char *const *)job->ignore};
+    const bool is_default =
+        job->b && !job->ignore[0] && job->tolerance.delta == 0 && job->tolerance.relative == 0;
     if (!job->diff)
-        job->diff = rl_attribute_diff_new(job->a, job->b, &options, cancellable, NULL);
+        job->diff = is_default ? rl_shared_dup_attribute_diff(job->a, job->b, cancellable, NULL)
+                               : rl_attribute_diff_new(job->a, job->b, &options, cancellable, NULL);
     if (job->diff)
         job->rows = rl_attribute_listing_select(
             job->diff, job->wants_differences && !is_all_same(job->diff), job->search, cancellable);

@@ -6,8 +6,10 @@
 #include "app/rl-names.h"
 #include "app/rl-query.h"
 #include "app/rl-rows.h"
+#include "app/rl-shared.h"
 #include "app/rl-swatch.h"
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 #include "base/rl-text.h"
 
 #include <glib/gi18n.h>
@@ -24,7 +26,8 @@ typedef struct {
 /* Counted, because the table's rows point into it. */
 typedef struct {
     RlViewState *state;
-    RlComparison *comparison;
+    const RlComparison *comparison;
+    GObject *hold;
     GArray *rows[2]; /* By name and by lane: suspects first, then the largest changes. */
 } Answer;
 
@@ -47,14 +50,14 @@ static void clear_answer(gpointer data) {
     Answer *answer = data;
     g_array_unref(answer->rows[0]);
     g_array_unref(answer->rows[1]);
-    rl_comparison_free(answer->comparison);
+    g_object_unref(answer->hold);
     rl_view_state_free(answer->state);
 }
 
 static void release_answer(gpointer answer) { g_atomic_rc_box_release_full(answer, clear_answer); }
 
-static gint compare_suspicion(gconstpointer a, gconstpointer b) {
-    return (((const Row *)b)->suspect != NULL) - (((const Row *)a)->suspect != NULL);
+static int64_t get_innocence(gconstpointer row, gpointer data G_GNUC_UNUSED) {
+    return ((const Row *)row)->suspect == NULL;
 }
 
 static void list_rows(Answer *answer) {
@@ -72,7 +75,7 @@ static void list_rows(Answer *answer) {
             g_hash_table_lookup(suspects, rl_pair_key(change->lanes[1], change->categories[1]))};
         g_array_append_val(answer->rows[1], row);
     }
-    g_array_sort(answer->rows[1], compare_suspicion);
+    rl_sort_array(answer->rows[1], get_innocence, NULL, NULL);
     for (guint i = answer->rows[1]->len; i-- > 0;) {
         Row *row = &g_array_index(answer->rows[1], Row, i);
         g_hash_table_insert(leaders, (gpointer)row->change->name, row);
@@ -83,18 +86,17 @@ static void list_rows(Answer *answer) {
         row.change = change;
         g_array_append_val(answer->rows[0], row);
     }
-    g_array_sort(answer->rows[0], compare_suspicion);
+    rl_sort_array(answer->rows[0], get_innocence, NULL, NULL);
 }
 
 static gpointer compute(const RlViewState *state) {
     if (state->n_runs < 2)
         return NULL;
     Answer *answer = g_atomic_rc_box_new(Answer);
-    *answer =
-        (Answer){rl_view_state_copy(state),
-                 rl_comparison_new(state->runs[0], state->runs[1],
-                                   &(RlSelection){state->filter, RL_RANGE_ALL}),
-                 {g_array_new(FALSE, FALSE, sizeof(Row)), g_array_new(FALSE, FALSE, sizeof(Row))}};
+    answer->state = rl_view_state_copy(state);
+    answer->comparison = rl_shared_get_comparison(state, &answer->hold);
+    for (size_t i = 0; i < G_N_ELEMENTS(answer->rows); i++)
+        answer->rows[i] = g_array_new(FALSE, FALSE, sizeof(Row));
     list_rows(answer);
     return answer;
 }
@@ -113,14 +115,39 @@ static double get_sort_key(const RlChange *change, Column column) {
     }
 }
 
-static gint compare_rows(gconstpointer a, gconstpointer b, gpointer data) {
+static int64_t get_row_key(gconstpointer row, gpointer data) {
     const RlChangesPane *self = data;
-    const RlChange *x = ((const Row *)a)->change, *y = ((const Row *)b)->change;
-    if (self->sort_column == NAME)
-        return self->sort_direction * g_ascii_strcasecmp(x->name, y->name);
-    const double x_key = get_sort_key(x, self->sort_column),
-                 y_key = get_sort_key(y, self->sort_column);
-    return self->sort_direction * RL_COMPARE(x_key, y_key);
+    return rl_sort_key_of_double(self->sort_direction *
+                                 get_sort_key(((const Row *)row)->change, self->sort_column));
+}
+
+static int64_t get_name_key(gconstpointer row, gpointer places) {
+    const RlChange *change = ((const Row *)row)->change;
+    const guint run = change->counts[0] == 0;
+    return ((int64_t **)places)[run][change->categories[run]];
+}
+
+static gint compare_names(gconstpointer a, gconstpointer b) {
+    return g_ascii_strcasecmp(((const Row *)a)->change->name, ((const Row *)b)->change->name);
+}
+
+/* Names are far fewer than rows may be, so they are sorted first and the rows go by their places.
+ */
+static void sort_by_name(const RlChangesPane *self, GArray *rows) {
+    RlRun *const *runs = self->answer->state->runs;
+    g_autoptr(GArray) names = g_array_copy(self->answer->rows[0]);
+    g_array_sort(names, compare_names);
+    g_autofree int64_t *in_a = g_new0(int64_t, runs[0]->n_categories + 1),
+                       *in_b = g_new0(int64_t, runs[1]->n_categories + 1);
+    int64_t *places[] = {in_a, in_b}, place = 0;
+    for (guint i = 0; i < names->len; i++) {
+        const Row *row = &g_array_index(names, Row, i);
+        place += i > 0 && compare_names(row - 1, row) != 0 ? self->sort_direction : 0;
+        for (guint r = 0; r < 2; r++)
+            if (row->change->counts[r] > 0)
+                places[r][row->change->categories[r]] = place;
+    }
+    rl_sort_array(rows, get_name_key, NULL, places);
 }
 
 /* GTK 4.8 does not tell which heading was clicked. But it asks that column's sorter first, and
@@ -148,8 +175,10 @@ static void fill_table(RlChangesPane *self) {
     GArray *rows = g_array_copy(self->answer->rows[by_lane]);
     self->sort_direction =
         gtk_sorter_compare(gtk_column_view_get_sorter(self->table), self, self->table);
-    if (self->sort_direction != 0)
-        g_array_sort_with_data(rows, compare_rows, self);
+    if (self->sort_direction != 0 && self->sort_column == NAME)
+        sort_by_name(self, rows);
+    else if (self->sort_direction != 0)
+        rl_sort_array(rows, get_row_key, NULL, self);
     rl_rows_take(self->rows, rows, g_atomic_rc_box_acquire(self->answer), release_answer);
     gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->table)), 0);
 }

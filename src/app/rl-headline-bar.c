@@ -2,12 +2,14 @@
 
 #include "app/rl-follow.h"
 #include "app/rl-query.h"
+#include "app/rl-shared.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
     RlHeadline *headline;
     RlViewState *state;
+    GObject *hold; /* On the comparison, which the pane of changes may ask for later. */
 } Answer;
 
 struct _RlHeadlineBar {
@@ -22,18 +24,19 @@ static void free_answer(gpointer data) {
     Answer *answer = data;
     rl_headline_free(answer->headline);
     rl_view_state_free(answer->state);
+    g_object_unref(answer->hold);
     g_free(answer);
 }
 
 static gpointer compute(const RlViewState *state) {
     if (state->n_runs < 2)
         return NULL;
-    g_autoptr(RlComparison) comparison = rl_comparison_new(
-        state->runs[0], state->runs[1], &(RlSelection){state->filter, RL_RANGE_ALL});
-    g_autoptr(RlAttributeDiff) diff = rl_attribute_diff_new(
-        state->runs[0]->attributes, state->runs[1]->attributes, NULL, NULL, NULL);
+    GObject *hold;
+    const RlComparison *comparison = rl_shared_get_comparison(state, &hold);
+    g_autoptr(RlAttributeDiff) diff = rl_shared_dup_attribute_diff(
+        state->runs[0]->attributes, state->runs[1]->attributes, NULL, NULL);
     Answer *answer = g_new(Answer, 1);
-    *answer = (Answer){rl_headline_new(comparison), rl_view_state_copy(state)};
+    *answer = (Answer){rl_headline_new(comparison), rl_view_state_copy(state), hold};
     rl_headline_add_attributes(answer->headline, diff);
     return answer;
 }

@@ -1,6 +1,6 @@
 /* Loading runs behind the task bar. */
-#include "analysis/rl-attribute-diff.h"
 #include "analysis/rl-stats.h"
+#include "app/rl-shared.h"
 #include "app/rl-window-private.h"
 #include "base/rl-text.h"
 #include "formats/rl-load.h"
@@ -14,6 +14,7 @@ typedef struct {
     RlLoadedFunc on_loaded;
     gpointer data;
     GDestroyNotify free_data;
+    GObject *diff_hold;
 } Load;
 
 static void free_load(gpointer data) {
@@ -24,6 +25,7 @@ static void free_load(gpointer data) {
     }
     if (load->free_data)
         load->free_data(load->data);
+    g_clear_object(&load->diff_hold);
     g_free(load);
 }
 
@@ -39,8 +41,8 @@ static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
         rl_stats_get_totals(runs[r]); /* The main thread will need them for the colours. */
     }
     g_autoptr(RlAttributeDiff) diff =
-        runs[1] ? rl_attribute_diff_new(runs[0]->attributes, runs[1]->attributes, NULL,
-                                        job->cancellable, NULL)
+        runs[1] ? rl_shared_dup_attribute_diff(runs[0]->attributes, runs[1]->attributes,
+                                               job->cancellable, &load->diff_hold)
                 : NULL;
     load->loaded.attributes_differ = diff && rl_attribute_diff_get_counts(diff)->n_different > 0;
     return TRUE;
@@ -55,6 +57,13 @@ void rl_window_report_cut(RlWindow *self, const RlRun *run) {
     rl_window_show_toast(self, text);
 }
 
+static void on_view_changed(RlView *view, guint changes, gpointer hold) {
+    if (changes & RL_VIEW_RUNS)
+        g_signal_handlers_disconnect_by_func(view, on_view_changed, hold);
+}
+
+static void drop_hold(gpointer hold, GClosure *closure G_GNUC_UNUSED) { g_object_unref(hold); }
+
 static void on_done(gpointer data, const GError *error) {
     const Load *load = data;
     if (error) {
@@ -62,6 +71,10 @@ static void on_done(gpointer data, const GError *error) {
         return;
     }
     load->on_loaded(load->window, &load->loaded, load->data);
+    /* The panes find the diff of the attributes ready, until the runs change again. */
+    if (load->diff_hold)
+        g_signal_connect_data(load->window->view, "changed", G_CALLBACK(on_view_changed),
+                              g_object_ref(load->diff_hold), drop_hold, G_CONNECT_DEFAULT);
     for (guint r = 0; r < RL_MAX_RUNS; r++)
         if (load->paths[r])
             rl_window_report_cut(load->window, load->loaded.runs[r]);
@@ -75,7 +88,8 @@ void rl_window_load(RlWindow *self, RlRun *kept_a, const char *const *paths, RlL
                        {{kept_a ? rl_run_ref(kept_a) : NULL, NULL}, FALSE},
                        on_loaded,
                        data,
-                       free_data};
+                       free_data,
+                       NULL};
     g_autofree char *base = g_path_get_basename(paths[0] ? paths[0] : paths[1]);
     g_autofree char *name = rl_text_dup_display(base);
     g_autofree char *title = paths[0] && paths[1] ? g_strdup(_("Opening two runs…"))

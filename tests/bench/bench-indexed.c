@@ -43,6 +43,11 @@ static void add_steps(RlBuilder *builder, BenchIndexed run) {
     }
 }
 
+char *bench_indexed_dup_name(BenchIndexed run) {
+    return g_strdup_printf("%.0f M drawables, %d lanes", 4e-6 * run.n_ranks * run.n_steps,
+                           run.n_ranks);
+}
+
 const char *bench_get_indexed(Bench *bench, BenchIndexed run, GError **error) {
     g_autofree char *name =
         g_strdup_printf("indexed-%d-%d-%c.h5", run.n_ranks, run.n_steps, run.is_b ? 'b' : 'a');

@@ -21,9 +21,8 @@ static inline BenchIndexed bench_indexed_get_b(BenchIndexed a) {
     return (BenchIndexed){a.n_ranks, a.n_steps, TRUE};
 }
 
-static inline uint64_t bench_indexed_count_drawables(BenchIndexed run) {
-    return 4 * (uint64_t)run.n_ranks * (uint64_t)run.n_steps;
-}
+/* "100 M drawables, 64 lanes". */
+char *bench_indexed_dup_name(BenchIndexed run);
 
 /* The file's path. It is written on first use and lasts as long as the benchmark. */
 const char *bench_get_indexed(Bench *bench, BenchIndexed run, GError **error);

@@ -5,6 +5,7 @@
 #include "formats/rl-source.h"
 
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 
 enum { N_RUNS = 5, READ_SIZE = 1 << 20 };
@@ -28,13 +29,15 @@ BenchCost bench_stop(BenchCost start) {
     return (BenchCost){now.wall_ms - start.wall_ms, now.cpu_ms - start.cpu_ms, NAN};
 }
 
-/* Not getrusage(), whose peak starts at the parent's. */
-static double read_peak_mb(void) {
+static double read_status_mb(const char *path, const char *field) {
     g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
-    const char *line = status ? strstr(status, "VmHWM:") : NULL;
-    return line ? g_ascii_strtod(line + strlen("VmHWM:"), NULL) * 1024 / 1e6 : NAN;
+    g_file_get_contents(path, &status, NULL, NULL);
+    const char *line = status ? strstr(status, field) : NULL;
+    return line ? g_ascii_strtod(line + strlen(field), NULL) * 1024 / 1e6 : NAN;
 }
+
+/* Not getrusage(), whose peak starts at the parent's. */
+static double read_peak_mb(void) { return read_status_mb("/proc/self/status", "VmHWM:"); }
 
 static gboolean read_through(const char *path, GError **error) {
     g_autoptr(RlSource) source = rl_source_open(path, error);
@@ -111,12 +114,16 @@ gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *c
     return measure("load", path, n_drawables, cost, error);
 }
 
+static char *dup_rankline_path(GError **error) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    return self ? g_canonicalize_filename("../../../rankline", self) : NULL;
+}
+
 static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *cost,
                             GError **error) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    if (!self)
+    g_autofree char *rankline = dup_rankline_path(error);
+    if (!rankline)
         return FALSE;
-    g_autofree char *rankline = g_canonicalize_filename("../../../rankline", self);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* A child of ours would start with our own peak memory. */
     g_strv_builder_add_many(words, "time", "--format=%U %S %M", rankline, NULL);
@@ -146,6 +153,25 @@ gboolean bench_run_command(const char *const *args, GError **error) {
 
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
     return run_command(args, N_RUNS, cost, error);
+}
+
+gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error) {
+    g_autofree char *rankline = dup_rankline_path(error);
+    if (!rankline)
+        return FALSE;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add(words, rankline);
+    g_strv_builder_addv(words, (const char **)args);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    GPid child;
+    if (!g_spawn_async(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
+                       NULL, NULL, &child, error))
+        return FALSE;
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", child);
+    int status = -1;
+    for (*peak_mb = NAN; waitpid(child, &status, WNOHANG) == 0; g_usleep(1000))
+        *peak_mb = fmax(*peak_mb, read_status_mb(path, "RssAnon:"));
+    return g_spawn_check_wait_status(status, error);
 }
 
 static gint compare_costs(gconstpointer a, gconstpointer b) {

@@ -27,5 +27,9 @@ gboolean bench_run_command(const char *const *args, GError **error);
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
 
+/* The most private memory that one run of the command is seen to hold, looking every millisecond.
+ * The kernel's own peak would include the pages of mapped files. */
+gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error);
+
 /* The child's side: does the work, and writes the result to standard output. */
 gboolean bench_run_child(const char *work, const char *path, GError **error);
