@@ -1,65 +1,112 @@
-/* Drawing the timeline of a large run, from the view state to the pixels. */
+/* Drawing two large runs as the window does, from the view state to the pixels. */
+#include "bench-indexed.h"
 #include "bench-measure.h"
 #include "formats/rl-load.h"
-#include "render/rl-frame.h"
-#include "render/rl-paint.h"
+#include "render/rl-screen.h"
 #include "view/rl-view.h"
 
-enum { WIDTH_PX = 1920, HEIGHT_PX = 1080, FONT_PX = 13 };
-enum { N_SWEEP_FRAMES = 300, N_FULL_FRAMES = 21, MAX_DOUBLINGS = 16, SEED = 1 };
+enum { N_FRAMES = 300, N_SLOW_FRAMES = 40, MAX_DOUBLINGS = 16, SEED = 1 };
 
-static BenchCost draw_frame(RlView *view, RlRange range) {
-    const RlTheme theme = rl_theme_get(FALSE);
-    const RlRect area = {0, 0, WIDTH_PX, HEIGHT_PX};
-    rl_view_set_range(view, range);
+static const RlCanvas canvas = {1920, 1080, 1, FALSE, "sans-serif", 13};
+
+typedef struct {
+    Bench *bench;
+    RlView *view;
+    const char *name;
+} Subject;
+
+static BenchCost draw_frame(RlView *view, RlScreen *screen, gboolean is_hurried) {
     const BenchCost start = bench_start();
-    RlScene *scene = rl_scene_new(WIDTH_PX, HEIGHT_PX, 1, "sans-serif", FONT_PX);
-    rl_scene_add_rect(scene, area, theme.ground);
-    rl_frame_free(rl_frame_draw(scene, &theme, rl_view_get_state(view), area, FALSE, NULL));
-    cairo_surface_t *image = rl_paint_image(scene);
-    g_assert(cairo_surface_status(image) == CAIRO_STATUS_SUCCESS);
-    cairo_surface_destroy(image);
-    rl_scene_free(scene);
+    RlPicture picture = rl_screen_draw(screen, rl_view_get_state(view), &canvas, is_hurried);
+    g_assert(cairo_surface_status(picture.image) == CAIRO_STATUS_SUCCESS);
+    rl_picture_clear(&picture);
     return bench_stop(start);
 }
 
-static RlRange pick_range(GRand *random, RlRange whole) {
+static void report(const Subject *subject, const char *what, const char *figure, BenchCost cost) {
+    g_autofree char *title = g_strconcat(what, ", ", figure, NULL);
+    bench_report(subject->bench, title, cost, subject->name);
+}
+
+/* Every zoom has the same share of the frames, and the places are random. */
+static void sweep(const Subject *subject, RlScreen *screen, gboolean is_hurried, size_t n_frames,
+                  const char *what) {
+    const RlRange whole = rl_view_state_get_whole(rl_view_get_state(subject->view));
     const double whole_ns = (double)(whole.to_ns - whole.from_ns);
-    const double width_ns = whole_ns / exp2(g_rand_double_range(random, 0, MAX_DOUBLINGS));
-    const int64_t from_ns =
-        whole.from_ns + (int64_t)(g_rand_double(random) * (whole_ns - width_ns));
-    return (RlRange){from_ns, from_ns + (int64_t)width_ns};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    BenchCost costs[N_FRAMES];
+    for (size_t i = 0; i < n_frames; i++) {
+        const double width_ns = whole_ns / exp2((double)(MAX_DOUBLINGS * i) / (double)n_frames);
+        const int64_t from_ns =
+            whole.from_ns + (int64_t)(g_rand_double(random) * (whole_ns - width_ns));
+        rl_view_set_range(subject->view, (RlRange){from_ns, from_ns + (int64_t)width_ns});
+        costs[i] = draw_frame(subject->view, screen, is_hurried);
+    }
+    report(subject, what, "median", bench_find_percentile(costs, n_frames, 50));
+    report(subject, what, n_frames < 100 ? "slowest" : "99th percentile",
+           bench_find_percentile(costs, n_frames, 99));
+}
+
+static void sharpen(const Subject *subject, RlScreen *screen, RlPyramidStore *store,
+                    const char *what) {
+    rl_view_fit(subject->view);
+    const BenchCost start = bench_start();
+    report(subject, what, "first frame", draw_frame(subject->view, screen, TRUE));
+    while (rl_pyramid_store_is_building(store))
+        g_usleep(1000);
+    BenchCost cost = bench_stop(start);
+    cost.peak_mb = (double)rl_pyramid_store_get_n_bytes(store) / 1e6;
+    report(subject, what, "tiles built", cost);
+}
+
+static void measure(const Subject *subject) {
+    RlView *view = subject->view;
+    g_autoptr(RlScreen) plain = rl_screen_new(NULL);
+    draw_frame(view, plain, FALSE); /* Loads the fonts, and maps the files' pages. */
+    sweep(subject, plain, FALSE, N_SLOW_FRAMES, "plain scan");
+
+    g_autoptr(RlPyramidStore) store = rl_pyramid_store_new(NULL, NULL);
+    g_autoptr(RlScreen) screen = rl_screen_new(store);
+    sharpen(subject, screen, store, "opening");
+    sweep(subject, screen, TRUE, N_FRAMES, "moving");
+    sweep(subject, screen, FALSE, N_SLOW_FRAMES, "at rest");
+
+    rl_look_set_search(rl_view_get_look(view), "MPI");
+    rl_view_apply_look(view);
+    sharpen(subject, screen, store, "search");
+    sweep(subject, screen, TRUE, N_FRAMES, "moving in a search");
+
+    rl_view_get_lane_choices(view)->arrangement = RL_DIFFERENCE;
+    rl_view_apply_lane_choices(view);
+    sweep(subject, screen, TRUE, N_SLOW_FRAMES, "difference map");
+}
+
+static gboolean measure_pair(Bench *bench, BenchIndexed indexed, GError **error) {
+    const char *path_a = bench_get_indexed(bench, indexed, error);
+    const char *path_b =
+        path_a ? bench_get_indexed(bench, bench_indexed_get_b(indexed), error) : NULL;
+    g_autoptr(RlRun) a = path_b ? rl_run_load(path_a, NULL, error) : NULL;
+    g_autoptr(RlRun) b = a ? rl_run_load(path_b, NULL, error) : NULL;
+    if (!b)
+        return FALSE;
+    g_autoptr(RlView) view = rl_view_new();
+    rl_view_set_runs(view, a, b);
+    g_autofree char *name = bench_indexed_dup_name(indexed);
+    measure(&(Subject){bench, view, name});
+    return TRUE;
 }
 
 static gboolean run(Bench *bench, GError **error) {
-    const char *path = bench_get_trace(bench, BENCH_BIG_RING, error);
-    g_autoptr(RlRun) ring = path ? rl_run_load(path, NULL, error) : NULL;
-    if (!ring)
-        return FALSE;
-    g_autoptr(RlView) view = rl_view_new();
-    rl_view_set_runs(view, ring, NULL);
-    const RlRange whole = rl_view_state_get_whole(rl_view_get_state(view));
-    draw_frame(view, whole); /* Loads the fonts. */
-
-    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    BenchCost sweep[N_SWEEP_FRAMES], full[N_FULL_FRAMES];
-    for (size_t i = 0; i < N_SWEEP_FRAMES; i++)
-        sweep[i] = draw_frame(view, pick_range(random, whole));
-    for (size_t i = 0; i < N_FULL_FRAMES; i++)
-        full[i] = draw_frame(view, whole);
-
-    g_autofree char *name = bench_trace_dup_name(BENCH_BIG_RING);
-    bench_report(bench, "zoom sweep, median", bench_find_percentile(sweep, N_SWEEP_FRAMES, 50),
-                 name);
-    bench_report(bench, "zoom sweep, 99th percentile",
-                 bench_find_percentile(sweep, N_SWEEP_FRAMES, 99), name);
-    bench_report(bench, "full view, median of 21", bench_find_percentile(full, N_FULL_FRAMES, 50),
-                 name);
-    return TRUE;
+    const BenchIndexed longest[] = {BENCH_INDEXED_64, BENCH_INDEXED_4096};
+    gboolean ok = TRUE;
+    for (const BenchIndexed *one = longest; ok && one < longest + G_N_ELEMENTS(longest); one++)
+        ok = measure_pair(bench, (BenchIndexed){one->n_ranks, one->n_steps / 10, FALSE}, error) &&
+             measure_pair(bench, *one, error);
+    return ok;
 }
 
 const BenchGroup bench_group_frames = {
     "frames",
-    "rl_frame_draw() and rl_paint_image() at 1920x1080; 300 seeded views, from the whole run to "
+    "two runs at 1920x1080 as the window draws them, at seeded places, from the whole run to "
     "65,536 times closer",
     run};
