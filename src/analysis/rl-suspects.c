@@ -2,6 +2,7 @@
 
 #include "analysis/rl-trends.h"
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 
 /* Less than this share of a run is not worth a word, however sure it is. */
 #define MIN_SHARE 0.01
@@ -140,35 +141,51 @@ static double find_length_deviation(const Judge *judge, const RlTrend *trends, s
     return sqrt(most);
 }
 
-static gint compare_keys(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(((const RlTrend *)a)->key, ((const RlTrend *)b)->key);
+static int64_t get_trend_key(gconstpointer trend, gpointer data G_GNUC_UNUSED) {
+    return ((const RlTrend *)trend)->key;
 }
 
-static gint compare_suspects(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(((const RlSuspect *)b)->change_ns, ((const RlSuspect *)a)->change_ns);
+static int64_t get_suspect_key(gconstpointer suspect, gpointer data G_GNUC_UNUSED) {
+    return ~((const RlSuspect *)suspect)->change_ns;
 }
 
-GArray *rl_suspects_find(const RlRun *first, const RlRun *second, const RlSelection *selection,
-                         int64_t length_ns, int64_t *noise_ns) {
-    const double min_ns = MAX(MIN_SHARE * (double)length_ns, 1);
-    g_autoptr(GArray) array = rl_trends_compute(first, second, selection, min_ns);
+static GArray *judge_trends(GArray *array, const RlRun *second, gboolean is_clipped, double min_ns,
+                            int64_t *noise_ns) {
     const RlTrend *trends = (const RlTrend *)array->data;
     const size_t n = array->len;
     const Judge judge = {.run = second,
-                         .is_clipped = rl_trends_are_clipped(first, second, selection->range),
+                         .is_clipped = is_clipped,
                          .min_ns = min_ns,
                          .n_trends = (double)n,
                          .relative_variance = pool_variance(second, trends, n, 0),
                          .suspects = g_array_new(FALSE, FALSE, sizeof(RlSuspect))};
     const double chance_ns = MIN_DEVIATIONS * find_length_deviation(&judge, trends, n);
     *noise_ns = llround(CLAMP(chance_ns, min_ns, min_ns / MIN_SHARE * MAX_NOISE_SHARE));
-    g_array_sort(array, compare_keys);
+    rl_sort_array(array, get_trend_key, NULL, NULL);
     for (size_t start = 0, end = 0; start < n; start = end) {
         while (end < n && trends[end].key == trends[start].key)
             end++;
         if (is_work(second, &trends[start]))
             judge_state(&judge, trends + start, end - start);
     }
-    g_array_sort(judge.suspects, compare_suspects);
+    rl_sort_array(judge.suspects, get_suspect_key, NULL, NULL);
     return judge.suspects;
+}
+
+int64_t rl_suspects_find(const RlRun *const *runs, const RlSelection *selection,
+                         const int64_t *lengths_ns, guint n_ways, GArray **suspects) {
+    g_assert(n_ways <= 2);
+    const double min_ns[2] = {MAX(MIN_SHARE * (double)lengths_ns[0], 1),
+                              MAX(MIN_SHARE * (double)lengths_ns[1], 1)};
+    const gboolean is_clipped = rl_trends_are_clipped(runs[0], runs[1], selection->range);
+    GArray *trends[2];
+    rl_trends_compute(runs, selection, min_ns, n_ways, trends);
+    int64_t least_noise_ns = INT64_MAX;
+    for (guint way = 0; way < n_ways; way++) {
+        int64_t noise_ns;
+        suspects[way] = judge_trends(trends[way], runs[!way], is_clipped, min_ns[way], &noise_ns);
+        least_noise_ns = MIN(least_noise_ns, noise_ns);
+        g_array_unref(trends[way]);
+    }
+    return least_noise_ns;
 }

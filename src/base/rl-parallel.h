@@ -4,6 +4,9 @@
 
 typedef void (*RlParallelFunc)(size_t index, gpointer data);
 
+/* The most threads that work at once here, the caller's included. */
+size_t rl_parallel_count_threads(void);
+
 /* Calls func for each index below n, spread over the cores, and returns when all are done. */
 void rl_parallel_for(size_t n, RlParallelFunc func, gpointer data);
 
@@ -19,3 +22,6 @@ typedef struct {
 
 /* Takes each index below n through both steps, and returns when no step is running any more. */
 void rl_parallel_pipe(size_t n, const RlPipeline *pipeline, gpointer data);
+
+/* The most threads that either of these uses. */
+size_t rl_parallel_count_threads(void);

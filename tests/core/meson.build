@@ -16,6 +16,7 @@ foreach name : [
   'navigation',
   'notes',
   'palette',
+  'pyramid',
   'saved-view',
   'scene',
   'spread',
