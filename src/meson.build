@@ -125,6 +125,7 @@ core_sources = files(
   'render/rl-projection.c',
   'render/rl-pyramid-store.c',
   'render/rl-pyramid.c',
+  'render/rl-raster.c',
   'render/rl-ruler.c',
   'render/rl-scene.c',
   'render/rl-screen.c',

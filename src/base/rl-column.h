@@ -108,6 +108,13 @@ static inline size_t rl_times_before(gconstpointer items, size_t n, size_t item_
     return low;
 }
 
+/* On a function whose integer loops gain from wider vectors, where the processor has them. */
+#ifdef __x86_64__
+#define RL_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define RL_WIDE_VECTORS
+#endif
+
 #define RL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Of two items that start with a uint32_t. */

@@ -1,5 +1,7 @@
 #include "render/rl-arrow-layer.h"
 
+#include "base/rl-parallel.h"
+
 enum {
     ALWAYS_DRAWN = 120,
     MAX_SINGLES = 400,
@@ -93,9 +95,20 @@ void rl_arrow_layer_add(RlScene *scene, const RlPlacedArrow *placed, double widt
             (RlPoint){neck.x + unit.y * head * 0.38, neck.y - unit.x * head * 0.38}, color);
 }
 
+/* The lines of a sample, painted in slices of rows, one for each thread. */
+typedef struct {
+    const RlRaster *raster;
+    const GArray *placed;
+    RlColor color;
+    uint32_t weight; /* Out of 256. */
+    gboolean is_figure;
+    size_t n_slices;
+} Crowd;
+
 /* Lines go through a mask, so that where they cross or bunch they get no darker. */
-static void paint_line(const RlRaster *raster, uint8_t *mask, const RlPlacedArrow *placed,
-                       RlColor color, double alpha, gboolean is_figure) {
+static void mark_line(const Crowd *crowd, const RlPlacedArrow *placed, int top, int bottom,
+                      uint64_t *mask) {
+    const RlRaster *raster = crowd->raster;
     const double x = (placed->from.x - raster->rect.x) * raster->scale,
                  dx = (placed->to.x - placed->from.x) * raster->scale;
     const double y = (placed->from.y - raster->rect.y) * raster->scale,
@@ -103,20 +116,38 @@ static void paint_line(const RlRaster *raster, uint8_t *mask, const RlPlacedArro
     const gboolean is_steep = fabs(dy) > fabs(dx);
     const int n_steps = (int)MAX(fabs(dx), fabs(dy)) + 1;
     /* In a figure it is 0.5 pt, measured square to the line. */
-    const int thickness = is_figure
+    const int thickness = crowd->is_figure
                               ? (int)ceil(raster->scale * 2 / 3 * MAX(hypot(dx, dy) / n_steps, 1))
                               : MAX((int)(raster->scale * 0.7), 1);
+    if (MAX(y, y + dy) + thickness < top || MIN(y, y + dy) > bottom)
+        return;
+    const double step_x = dx / n_steps, step_y = dy / n_steps;
     for (int step = 0; step <= n_steps; step++)
         for (int across = 0; across < thickness; across++) {
-            const int column = (int)(x + dx * step / n_steps) + (is_steep ? across : 0);
-            const int row = (int)(y + dy * step / n_steps) + (is_steep ? 0 : across);
-            if (column < 0 || column >= raster->width || row < 0 || row >= raster->height)
+            const int column = (int)(x + step_x * step) + (is_steep ? across : 0);
+            const int row = (int)(y + step_y * step) + (is_steep ? 0 : across);
+            if (column < 0 || column >= raster->width || row < top || row >= bottom)
                 continue;
-            const size_t at = (size_t)row * raster->stride + (size_t)column;
-            if (!(mask[at / 8] >> at % 8 & 1))
-                raster->pixels[at] =
-                    rl_color_mix(raster->pixels[at], color, (uint32_t)(alpha * 256));
-            mask[at / 8] |= (uint8_t)(1 << at % 8);
+            const size_t at = (size_t)(row - top) * raster->stride + (size_t)column;
+            mask[at / 64] |= UINT64_C(1) << at % 64;
+        }
+}
+
+static void paint_slice(size_t slice, gpointer data) {
+    const Crowd *crowd = data;
+    const RlRaster *raster = crowd->raster;
+    const size_t top = (size_t)raster->height * slice / crowd->n_slices,
+                 bottom = (size_t)raster->height * (slice + 1) / crowd->n_slices,
+                 n_words = raster->stride * (bottom - top) / 64 + 1;
+    g_autofree uint64_t *mask = g_new0(uint64_t, n_words);
+    for (guint i = 0; i < crowd->placed->len; i++)
+        mark_line(crowd, &g_array_index(crowd->placed, RlPlacedArrow, i), (int)top, (int)bottom,
+                  mask);
+    for (size_t word = 0; word < n_words; word++)
+        for (uint64_t rest = mask[word]; rest != 0; rest &= rest - 1) {
+            RlColor *pixel =
+                raster->pixels + top * raster->stride + 64 * word + __builtin_ctzll(rest);
+            *pixel = rl_color_mix(*pixel, crowd->color, crowd->weight);
         }
 }
 
@@ -210,8 +241,11 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
         g_array_append_vals(singles, placed->data, placed->len);
         return;
     }
-    g_autofree uint8_t *mask = g_new0(uint8_t, raster->stride * (size_t)raster->height / 8 + 1);
-    for (guint i = 0; i < placed->len; i++)
-        paint_line(raster, mask, &g_array_index(placed, RlPlacedArrow, i), theme->arrow,
-                   MAX(0.36 - 0.04 * tally->rarity, 0.18), layout->is_figure);
+    Crowd crowd = {raster,
+                   placed,
+                   theme->arrow,
+                   (uint32_t)(256 * MAX(0.36 - 0.04 * tally->rarity, 0.18)),
+                   layout->is_figure,
+                   rl_parallel_count_threads()};
+    rl_parallel_for(crowd.n_slices, paint_slice, &crowd);
 }

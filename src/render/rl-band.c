@@ -1,5 +1,7 @@
 #include "render/rl-band.h"
 
+#include "base/rl-column.h"
+
 enum { NONE = RL_MAX_SLOTS, MIXED = -1 };
 
 void rl_band_pen_prepare(RlBandPen *pen) {
@@ -27,8 +29,8 @@ void rl_band_pen_clear(RlBandPen *pen) {
 
 /* For each cell, the slot that reaches a level, or NONE. The level is lowered by the cell's dither,
  * which is scaled to less than `spread`. */
-static void find_slots(const RlBandPen *pen, const RlTile *const *tiles, int16_t level,
-                       uint16_t spread, int16_t *restrict found) {
+RL_WIDE_VECTORS static void find_slots(const RlBandPen *pen, const RlTile *const *tiles,
+                                       int16_t level, uint16_t spread, int16_t *restrict found) {
     for (size_t block = 0; block < pen->grid.n_blocks; block++, found += RL_BLOCK_CELLS) {
         const RlTile *tile = tiles[block];
         const uint16_t *dithers = pen->dithers + block * RL_BLOCK_CELLS;
@@ -67,14 +69,21 @@ static int32_t get_share(const RlTile *const *tiles, size_t cell, int slot) {
                              slot == NONE ? RL_SLOT_IDLE : slot);
 }
 
+static uint32_t find_flag(const uint8_t *flags, size_t from, size_t end) {
+    const uint8_t *found = memchr(flags + from, 1, end - from);
+    return (uint32_t)(found ? (size_t)(found - flags) : end);
+}
+
 /* A cell that only holds the step from one wide stretch to the next is drawn as that step: its
  * pixels go to its neighbours. It then counts as empty. */
 static void find_steps(const RlBandPen *pen, const RlTile *const *tiles, const int16_t *pure,
-                       int16_t *lowest, uint32_t *cell_at) {
-    for (uint32_t i = 1; i + 1 < pen->grid.n_blocks * RL_BLOCK_CELLS; i++) {
-        if (!((pure[i] == MIXED) & (pure[i - 1] != MIXED) & (pure[i + 1] != MIXED) &
-              (pure[i - 1] != pure[i + 1])))
-            continue;
+                       int16_t *lowest, uint32_t *cell_at, uint8_t *restrict flags) {
+    const size_t n_cells = pen->grid.n_blocks * RL_BLOCK_CELLS;
+    for (size_t i = 0; i < n_cells; i++)
+        flags[i] = (pure[i] == MIXED) & (pure[i - 1] != MIXED) & (pure[i + 1] != MIXED) &
+                   (pure[i - 1] != pure[i + 1]);
+    for (uint32_t i = find_flag(flags, 1, n_cells - 1); i < n_cells - 1;
+         i = find_flag(flags, i + 1, n_cells - 1)) {
         const int32_t before = get_share(tiles, i, pure[i - 1]);
         if (before + get_share(tiles, i, pure[i + 1]) != RL_TILE_FULL)
             continue;
@@ -88,14 +97,17 @@ static void find_steps(const RlBandPen *pen, const RlTile *const *tiles, const i
 
 /* A cell that holds any state gets a pixel, and one with nothing beside it half the height. */
 static void paint_faint(const RlBandPen *pen, const RlTile *const *tiles, const int16_t *pure,
-                        const int16_t *lowest, const int16_t *bottom_slots, int top, int bottom) {
+                        const int16_t *lowest, const int16_t *bottom_slots, int top, int bottom,
+                        uint8_t *restrict flags) {
     const RlRaster *raster = pen->raster;
     const size_t n_cells = pen->grid.n_blocks * RL_BLOCK_CELLS;
-    for (size_t i = 0; i < n_cells; i++) {
-        const gboolean is_alone =
-            (i == 0 || pure[i - 1] == NONE) & (i + 1 == n_cells || pure[i + 1] == NONE);
-        if (!((lowest[i] != NONE) & (is_alone | (bottom_slots[i] == NONE))) ||
-            pen->columns[i + 1] < 0 || pen->columns[i] > raster->width)
+    for (size_t i = 0; i < n_cells; i++)
+        flags[i] = (lowest[i] != NONE) &
+                   (((pure[i - 1] == NONE) & (pure[i + 1] == NONE)) | (bottom_slots[i] == NONE));
+    for (size_t i = find_flag(flags, 0, n_cells); i < n_cells;
+         i = find_flag(flags, i + 1, n_cells)) {
+        const gboolean is_alone = pure[i - 1] == NONE && pure[i + 1] == NONE;
+        if (pen->columns[i + 1] < 0 || pen->columns[i] > raster->width)
             continue;
         const int64_t filled =
             (int64_t)(RL_TILE_FULL - get_share(tiles, i, NONE)) * (bottom - top) / RL_TILE_FULL;
@@ -115,16 +127,17 @@ void rl_band_paint(const RlBandPen *pen, const RlTile *const *tiles, gboolean is
     const int64_t height = bottom - top;
     if (MIN(bottom, raster->height) <= MAX(top, 0))
         return;
-    g_autofree int16_t *slots = g_new(int16_t, 3 * n_cells);
-    int16_t *const lowest = slots + n_cells, *const pure = lowest + n_cells;
+    g_autofree int16_t *slots = g_new(int16_t, 3 * n_cells + 2);
+    g_autofree uint8_t *flags = g_malloc(n_cells);
+    int16_t *const lowest = slots + n_cells, *const pure = lowest + n_cells + 1;
+    pure[-1] = pure[n_cells] = NONE;
     find_slots(pen, tiles, 1, 0, lowest);
     find_slots(pen, tiles, RL_TILE_FULL, 0, pure);
-    for (size_t block = 0; block < n_cells; block += RL_BLOCK_CELLS)
-        for (size_t i = block; i < block + RL_BLOCK_CELLS; i++)
-            pure[i] = (int16_t)(pure[i] == lowest[i] ? pure[i] : MIXED);
+    for (size_t i = 0; i < n_cells; i++)
+        pure[i] = (int16_t)(pure[i] == lowest[i] ? pure[i] : MIXED);
     g_autofree uint32_t *cell_at = g_memdup2(pen->cell_at, (size_t)raster->width * sizeof *cell_at);
     if (is_one_lane)
-        find_steps(pen, tiles, pure, lowest, cell_at);
+        find_steps(pen, tiles, pure, lowest, cell_at, flags);
     const uint16_t spread = (uint16_t)(RL_TILE_FULL / height);
     for (int y = MAX(top, 0); y < MIN(bottom, raster->height); y++) {
         find_slots(pen, tiles,
@@ -132,5 +145,5 @@ void rl_band_paint(const RlBandPen *pen, const RlTile *const *tiles, gboolean is
                    slots);
         paint_row(pen, cell_at, slots, y);
     }
-    paint_faint(pen, tiles, pure, lowest, slots, top, bottom);
+    paint_faint(pen, tiles, pure, lowest, slots, top, bottom, flags);
 }

@@ -122,15 +122,12 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     }
     const int width = (int)lround(rect.width * scene->scale),
               height = (int)lround(rect.height * scene->scale);
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    cairo_surface_t *surface = rl_raster_new_image(CAIRO_FORMAT_RGB24, width, height);
     if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS || width == 0 || height == 0) {
         cairo_surface_destroy(surface);
         return;
     }
-    const RlRaster raster = {
-        surface,     (RlColor *)(gpointer)cairo_image_surface_get_data(surface),        width,
-        height,      (size_t)cairo_image_surface_get_stride(surface) / sizeof(RlColor), rect,
-        scene->scale};
+    const RlRaster raster = rl_raster_wrap(surface, rect, scene->scale);
     rl_scene_begin_group(scene, "states", NULL);
     rl_scene_add_raster(scene, rect, surface);
     rl_scene_end_group(scene);

@@ -9,10 +9,7 @@ cairo_surface_t *rl_overview_draw(const RlViewState *view_state, const RlTheme *
     state.tracks = rl_tracks_new(state.runs, state.n_runs, state.filter, NULL);
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
     const RlRect whole = {0, 0, width, height};
-    const RlRaster raster = {
-        surface, (RlColor *)(gpointer)cairo_image_surface_get_data(surface),        width,
-        height,  (size_t)cairo_image_surface_get_stride(surface) / sizeof(RlColor), whole,
-        1};
+    const RlRaster raster = rl_raster_wrap(surface, whole, 1);
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     const RlLayout layout = {.state = &state, .scale = 1, .area = whole, .width = width};
     const double gap = MAX(2, round(height / 32.0));

@@ -5,6 +5,7 @@
 #include "render/rl-scene.h"
 
 #include <math.h>
+#include <wchar.h>
 
 typedef struct {
     cairo_surface_t *surface;
@@ -14,6 +15,12 @@ typedef struct {
     RlRect rect;
     double scale;
 } RlRaster;
+
+/* An image whose pixels are yet to be set, which saves cairo's clearing it. */
+cairo_surface_t *rl_raster_new_image(cairo_format_t format, int width, int height);
+
+/* All of an image, lying at a rectangle of the scene. */
+RlRaster rl_raster_wrap(cairo_surface_t *image, RlRect rect, double scale);
 
 /* The nearest pixel edge, kept to a little beyond the raster. */
 static inline int rl_raster_get_column(const RlRaster *raster, double x) {
@@ -30,7 +37,8 @@ static inline void rl_raster_fill(const RlRaster *raster, int left, int top, int
     left = MAX(left, 0);
     right = MIN(right, raster->width);
     bottom = MIN(bottom, raster->height);
-    for (int y = MAX(top, 0); y < bottom; y++)
-        for (int x = left; x < right; x++)
-            raster->pixels[(size_t)y * raster->stride + (size_t)x] = color;
+    G_STATIC_ASSERT(sizeof(wchar_t) == sizeof color);
+    for (int y = MAX(top, 0); y < bottom && left < right; y++)
+        wmemset((wchar_t *)raster->pixels + (size_t)y * raster->stride + left, (wchar_t)color,
+                (size_t)(right - left));
 }

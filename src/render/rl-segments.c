@@ -1,5 +1,7 @@
 #include "render/rl-segments.h"
 
+enum { STRIDE = 4 };
+
 void rl_segments_append(RlColumn *list, RlSegment segment, int shift) {
     RlSegment *last = list->length > 0 ? (RlSegment *)list->data + list->length - 1 : NULL;
     if (last && segment.continues && last->range.to_ns == segment.range.from_ns)
@@ -15,14 +17,21 @@ void rl_segments_find(RlColumn *list, const RlStretch *stretch, const uint8_t *s
     const int64_t start_ns = rl_grid_get_time(grid, 0), end_ns = rl_grid_get_end(grid),
                   min_ns = rl_segment_get_min_length(grid.shift);
     const size_t n = stretch->n_edges;
+    const int64_t *times_ns = n > 0 ? stretch->lane->time_ns + stretch->first : NULL;
     int64_t from_ns = start_ns;
     uint16_t top = stretch->top_before;
     gboolean continues = TRUE;
     for (size_t i = 0; i <= n; i++) {
+        /* A crowd of edges is passed over in strides. */
+        for (; !continues && !stretch->is_projected && i + STRIDE < n &&
+               (uint64_t)times_ns[i + STRIDE - 1] - (uint64_t)from_ns < (uint64_t)min_ns;
+             i += STRIDE) {
+            from_ns = MIN(times_ns[i + STRIDE - 1], end_ns);
+            top = stretch->tops[i + STRIDE - 1];
+        }
         if (i < n && stretch->is_projected && stretch->tops[i] == top)
             continue;
-        const int64_t to_ns =
-            i < n ? CLAMP(stretch->lane->time_ns[stretch->first + i], from_ns, end_ns) : end_ns;
+        const int64_t to_ns = i < n ? CLAMP(times_ns[i], from_ns, end_ns) : end_ns;
         if (to_ns - from_ns >= min_ns || ((continues || i == n) && to_ns > from_ns)) {
             const uint32_t category = rl_stretch_get_category(stretch, top);
             if (category != RL_NO_CATEGORY && slots[category] != RL_SLOT_IDLE)

@@ -1,5 +1,7 @@
 #include "render/rl-tile.h"
 
+#include "base/rl-column.h"
+
 enum { PRECISION = 17 };
 
 /* States that take no time still show. */
@@ -15,7 +17,8 @@ static void mark_instants(RlTile *tile, const RlBlock *block, const uint64_t *to
     }
 }
 
-void rl_tile_fill(RlTile *restrict tile, const RlBlock *restrict block, int shift, size_t n_lanes) {
+RL_WIDE_VECTORS static void fill(RlTile *restrict tile, const RlBlock *restrict block, int shift,
+                                 size_t n_lanes) {
     /* Times lose their low bits, so that the product fits. Each step rounds up, so that no time is
      * too short to count, and a full cell is full. */
     const uint64_t full_ns = MAX((uint64_t)n_lanes << shift, 1);
@@ -34,7 +37,15 @@ void rl_tile_fill(RlTile *restrict tile, const RlBlock *restrict block, int shif
             tile->levels[row][i] = MIN(level, (int16_t)RL_TILE_FULL);
         }
     }
-    mark_instants(tile, block, totals_ns);
+    uint64_t unseen = 0;
+    for (size_t i = 0; i < RL_BLOCK_CELLS; i++)
+        unseen |= block->begun[i] & -(uint64_t)(totals_ns[i] == 0);
+    if (unseen != 0)
+        mark_instants(tile, block, totals_ns);
+}
+
+void rl_tile_fill(RlTile *tile, const RlBlock *block, int shift, size_t n_lanes) {
+    fill(tile, block, shift, n_lanes);
 }
 
 int32_t rl_tile_get_share(const RlTile *tile, size_t cell, int slot) {
