@@ -3,6 +3,7 @@
 #include "base/rl-error.h"
 #include "formats/hdf5/rl-h5-attributes.h"
 #include "formats/hdf5/rl-h5-wire.h"
+#include "formats/nsight/rl-nsight-settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,8 +62,11 @@ G_NORETURN static void run_child(const Task *task, int output) {
     RlAttributes *attributes = rl_attributes_new();
     const hid_t file = rl_h5_open_file(task->path, &error);
     if (file >= 0 &&
-        rl_h5_read_attributes_counting(file, attributes, NULL, &task->shared->n_reports, &error))
+        rl_h5_read_attributes_counting(file, attributes, NULL, &task->shared->n_reports, &error)) {
+        if (rl_nsight_recognize(file))
+            rl_nsight_settings_read(file, attributes, task->shared);
         rl_attributes_seal(attributes);
+    }
     if (!error && task->work) {
         limit_memory(memory,
                      2 * (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
@@ -166,6 +170,7 @@ gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work w
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return rl_error_from_errno(error);
+    rl_job_report(shared, rl_job_get_fraction(job), NULL);
     g_autoptr(GString) bytes = g_string_new(NULL);
     const gboolean has_ended = collect(&(Task){path, work, data, shared}, job, bytes, error);
     munmap(shared, sizeof *shared);

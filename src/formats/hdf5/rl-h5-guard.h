@@ -6,13 +6,15 @@
 #include "formats/hdf5/rl-h5.h"
 #include "model/rl-attributes.h"
 
-/* As rl_h5_read_attributes(), from a path. Call it before opening a foreign file: once it has
- * succeeded, the library has survived the file's groups, object headers and attributes, though not
- * the contents of its datasets. Any thread may call it, with the lock or without. */
+/* As rl_h5_read_attributes(), from a path, and with the settings of an Nsight export. Call it
+ * before opening a foreign file: once it has succeeded, the library has survived the file's groups,
+ * object headers and attributes, though not the contents of its datasets. Any thread may call it,
+ * with the lock or without. */
 gboolean rl_h5_guard_read_attributes(const char *path, RlAttributes *attributes, RlJob *job,
                                      GError **error);
 
-/* Runs in the child, so it can hand its result back only through a file. It must report often. */
+/* Runs in the child, so it can hand its result back only through a file. It must report often,
+ * and its job starts at the caller's share. */
 typedef gboolean (*RlH5Work)(hid_t file, gpointer data, RlJob *job, GError **error);
 
 /* The same, and then more work on the open file, which may take time and memory to suit its size.

@@ -3,21 +3,33 @@
 #include "formats/hdf5/rl-event-table.h"
 #include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-stored.h"
+#include "formats/nsight/rl-nsight.h"
 #include "formats/rl-format.h"
 
 #include <glib/gi18n.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* The files through which the guard's child hands back a timeline. At most one gets filled. */
+typedef struct {
+    int table;
+    int nsight;
+} Outlets;
+
 /* In the guard's child. Our own format has checksums where libhdf5 needs them; a table may not. */
-static gboolean send_table(hid_t file, gpointer fd, RlJob *job, GError **error) {
-    if (rl_h5_has_child(file, RL_H5_RUN_GROUP) || !rl_event_table_recognize(file))
+static gboolean send_timeline(hid_t file, gpointer data, RlJob *job, GError **error) {
+    const Outlets *outlets = data;
+    if (rl_h5_has_child(file, RL_H5_RUN_GROUP))
+        return TRUE;
+    if (rl_nsight_recognize(file))
+        return rl_nsight_send(file, outlets->nsight, job, error);
+    if (!rl_event_table_recognize(file))
         return TRUE;
     g_autoptr(RlBuilder) builder = rl_builder_new();
     g_autoptr(RlRun) run = rl_event_table_read(file, builder, job, error)
                                ? rl_builder_finish(builder, job, error)
                                : NULL;
-    return run && rl_stored_send(run, GPOINTER_TO_INT(fd), job, error);
+    return run && rl_stored_send(run, outlets->table, job, error);
 }
 
 static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GError **error) {
@@ -32,21 +44,33 @@ static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GErr
     return !is_ours || rl_stored_read(file, source, run, job, error);
 }
 
-static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
-    const int table = memfd_create("rankline-table", MFD_CLOEXEC);
-    if (table < 0) {
-        rl_error_from_errno(error);
-        return NULL;
-    }
+static RlRun *read_through(const RlSource *source, Outlets *outlets, RlJob *job, GError **error) {
     g_autoptr(RlRun) run = rl_run_new();
-    run->format = "hdf5-events";
-    const gboolean ok = rl_h5_guard_read(source->path, run->attributes, send_table,
-                                         GINT_TO_POINTER(table), job, error) &&
-                        (lseek(table, 0, SEEK_END) > 0 ? rl_stored_receive(table, run, error)
-                                                       : read_stored(source, run, job, error));
-    close(table);
+    if (!rl_h5_guard_read(source->path, run->attributes, send_timeline, outlets, job, error))
+        return NULL;
     rl_attributes_seal(run->attributes);
+    if (lseek(outlets->nsight, 0, SEEK_END) > 0)
+        return rl_nsight_receive(outlets->nsight, run->attributes, job, error);
+    run->format = "hdf5-events";
+    const gboolean ok = lseek(outlets->table, 0, SEEK_END) > 0
+                            ? rl_stored_receive(outlets->table, run, error)
+                            : read_stored(source, run, job, error);
     return ok ? g_steal_pointer(&run) : NULL;
 }
 
-const RlFormat rl_format_hdf5 = {rl_h5_recognize, read_file, NULL};
+static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
+    Outlets outlets = {memfd_create("rankline-table", MFD_CLOEXEC),
+                       memfd_create("rankline-nsight", MFD_CLOEXEC)};
+    RlRun *run = NULL;
+    if (outlets.table < 0 || outlets.nsight < 0)
+        rl_error_from_errno(error);
+    else
+        run = read_through(source, &outlets, job, error);
+    if (outlets.table >= 0)
+        close(outlets.table);
+    if (outlets.nsight >= 0)
+        close(outlets.nsight);
+    return run;
+}
+
+const RlFormat rl_format_hdf5 = {rl_h5_recognize, read_file, rl_nsight_read_files};

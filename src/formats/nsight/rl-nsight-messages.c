@@ -1,0 +1,155 @@
+#include "formats/nsight/rl-nsight-messages.h"
+
+#include <glib/gi18n.h>
+
+enum { ANY_SENDER = 1 << 0, ANY_TAG = 1 << 1, N_PATTERNS = 4 };
+
+typedef struct {
+    RlNsightChannel channel;
+    size_t head; /* The number of sends stands for none. */
+} Queue;
+
+/* The sends that fit each channel of one pattern of wildcards, earliest first. A send that was
+ * taken through another pattern is dropped when it comes to the head. */
+typedef struct {
+    GHashTable *queues;
+    size_t *next;
+} Index;
+
+typedef struct {
+    RlNsightMessage *sends, *receives;
+    size_t n_sends, n_receives;
+    Index indexes[N_PATTERNS]; /* Each is built when a receive first needs it. */
+    const RlNsightComms *comms;
+    RlBuilder *builder;
+    size_t n_unfinished;
+} Matching;
+
+static void matching_clear(Matching *matching) {
+    for (size_t i = 0; i < N_PATTERNS; i++) {
+        g_clear_pointer(&matching->indexes[i].queues, g_hash_table_unref);
+        g_free(matching->indexes[i].next);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matching, matching_clear)
+
+static guint hash_channel(gconstpointer key) {
+    uint64_t halves[2];
+    memcpy(halves, key, sizeof halves);
+    return (guint)rl_mix(rl_mix(halves[0]) + halves[1]);
+}
+
+static gboolean is_same_channel(gconstpointer a, gconstpointer b) {
+    return memcmp(a, b, sizeof(RlNsightChannel)) == 0;
+}
+
+static gint compare_postings(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
+    return RL_COMPARE(((const RlNsightMessage *)a)->posted_ns,
+                      ((const RlNsightMessage *)b)->posted_ns);
+}
+
+static unsigned get_pattern(const RlNsightChannel *channel) {
+    return (channel->sender == RL_NSIGHT_ANY ? ANY_SENDER : 0) |
+           (channel->tag == RL_NSIGHT_ANY ? ANY_TAG : 0);
+}
+
+static void build_index(Matching *matching, unsigned pattern) {
+    Index *index = &matching->indexes[pattern];
+    index->queues = g_hash_table_new_full(hash_channel, is_same_channel, g_free, NULL);
+    index->next = g_new(size_t, matching->n_sends);
+    for (size_t i = matching->n_sends; i-- > 0;) {
+        if (matching->sends[i].is_paired)
+            continue;
+        Queue key = {matching->sends[i].channel, matching->n_sends};
+        if (pattern & ANY_SENDER)
+            key.channel.sender = RL_NSIGHT_ANY;
+        if (pattern & ANY_TAG)
+            key.channel.tag = RL_NSIGHT_ANY;
+        Queue *queue = g_hash_table_lookup(index->queues, &key);
+        if (!queue) {
+            queue = g_memdup2(&key, sizeof key);
+            g_hash_table_add(index->queues, queue);
+        }
+        index->next[i] = queue->head;
+        queue->head = i;
+    }
+}
+
+static RlNsightMessage *find_send(Matching *matching, const RlNsightChannel *channel) {
+    if (channel->comm == RL_NSIGHT_UNKNOWN)
+        return NULL;
+    const Index *index = &matching->indexes[get_pattern(channel)];
+    if (!index->queues)
+        build_index(matching, get_pattern(channel));
+    Queue *queue = g_hash_table_lookup(index->queues, channel);
+    if (!queue)
+        return NULL;
+    while (queue->head < matching->n_sends && matching->sends[queue->head].is_paired)
+        queue->head = index->next[queue->head];
+    return queue->head < matching->n_sends ? &matching->sends[queue->head] : NULL;
+}
+
+static void leave(const Matching *matching, const RlNsightMessage *message, RlLeftoverKind kind) {
+    const RlNsightChannel *channel = &message->channel;
+    const gboolean is_send = kind == RL_LEFTOVER_LONE_SEND;
+    const RlLeftover leftover = {
+        .time_ns =
+            is_send || message->done_ns == RL_NSIGHT_NEVER ? message->posted_ns : message->done_ns,
+        .bytes = message->bytes,
+        .kind = kind,
+        .category = RL_NO_CATEGORY,
+        .peer_rank = rl_nsight_comms_get_world_rank(matching->comms, channel->comm,
+                                                    is_send ? channel->receiver : channel->sender),
+        .tag = channel->tag,
+    };
+    rl_builder_add_leftover(matching->builder, message->lane, &leftover);
+}
+
+static void match_receive(Matching *matching, const RlNsightMessage *receive) {
+    RlNsightMessage *send = find_send(matching, &receive->channel);
+    if (send)
+        send->is_paired = TRUE;
+    if (send && receive->done_ns != RL_NSIGHT_NEVER) {
+        rl_builder_add_arrow(matching->builder,
+                             &(RlArrow){send->posted_ns, receive->done_ns, send->bytes, send->lane,
+                                        receive->lane, send->channel.tag, RL_ARROW_MESSAGE});
+        return;
+    }
+    /* A receive without a known end still uses up its send, or all later pairs would be wrong. */
+    if (send)
+        leave(matching, send, RL_LEFTOVER_LONE_SEND);
+    leave(matching, receive, RL_LEFTOVER_LONE_RECV);
+    matching->n_unfinished += receive->done_ns == RL_NSIGHT_NEVER;
+}
+
+gboolean rl_nsight_messages_match(RlColumn *sends, RlColumn *receives, const RlNsightComms *comms,
+                                  RlNsightProgress *progress, GError **error) {
+    g_auto(Matching) matching = {.sends = sends->data,
+                                 .receives = receives->data,
+                                 .n_sends = sends->length,
+                                 .n_receives = receives->length,
+                                 .comms = comms,
+                                 .builder = progress->builder};
+    g_qsort_with_data(sends->data, (gint)sends->length, sizeof(RlNsightMessage), compare_postings,
+                      NULL);
+    g_qsort_with_data(receives->data, (gint)receives->length, sizeof(RlNsightMessage),
+                      compare_postings, NULL);
+    for (gboolean is_wild = FALSE; is_wild <= TRUE; is_wild++)
+        for (size_t i = 0; i < matching.n_receives; i++) {
+            if ((get_pattern(&matching.receives[i].channel) != 0) != is_wild)
+                continue;
+            match_receive(&matching, &matching.receives[i]);
+            if (!rl_nsight_progress_step(progress, error))
+                return FALSE;
+        }
+    for (size_t i = 0; i < matching.n_sends; i++)
+        if (!matching.sends[i].is_paired)
+            leave(&matching, &matching.sends[i], RL_LEFTOVER_LONE_SEND);
+    if (matching.n_unfinished > 0)
+        rl_builder_warn(matching.builder,
+                        ngettext("%zu receive has no recorded end and is left unmatched",
+                                 "%zu receives have no recorded end and are left unmatched",
+                                 matching.n_unfinished),
+                        matching.n_unfinished);
+    return TRUE;
+}

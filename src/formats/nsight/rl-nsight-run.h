@@ -1,0 +1,11 @@
+/* Makes one run of the exports that belong to it. */
+#pragma once
+
+#include "formats/nsight/rl-nsight-part.h"
+
+/* The share of a load that reading the files takes. */
+#define RL_NSIGHT_READ_SHARE 0.5
+
+/* The parts are at least one, on one clock, in the order of their ranks. Their rows are released.
+ */
+RlRun *rl_nsight_run_build(const GPtrArray *parts, RlBuilder *builder, RlJob *job, GError **error);
