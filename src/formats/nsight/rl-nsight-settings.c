@@ -94,9 +94,9 @@ void rl_nsight_settings_read(hid_t file, RlAttributes *attributes, RlJob *job) {
 }
 
 static const RlAttribute *find_scalar(const RlAttributes *settings, const char *object,
-                                      const char *name, RlClass class) {
+                                      const char *name, RlTypeClass type_class) {
     const RlAttribute *found = rl_attributes_find(settings, object, name);
-    return found && !found->problem && found->type->class == class &&
+    return found && !found->problem && found->type->type_class == type_class &&
                    rl_shape_count_items(found->shape) == 1
                ? found
                : NULL;
