@@ -15,6 +15,7 @@ executable(
   'bench-stored.c',
   'bench-synth.c',
   'bench.c',
+  '../support/rl-test-export.c',
   adw_dep.found() ? ['bench-scroll.c', 'bench-window.c'] : [],
   dependencies: adw_dep.found() ? app_dep : core_dep,
 )

@@ -14,6 +14,7 @@ foreach name : [
   'matcher',
   'navigation',
   'notes',
+  'nsight',
   'palette',
   'saved-view',
   'scene',

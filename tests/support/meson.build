@@ -3,6 +3,7 @@ support_dep = declare_dependency(
     'rankline-test-support',
     'rl-test-clog.c',
     'rl-test-dump.c',
+    'rl-test-export.c',
     'rl-test-files.c',
     'rl-test-program.c',
     'rl-test-run.c',

@@ -23,16 +23,40 @@ enum {
     MAX_STEP_CPU_S = 5,
     FIRST_PATIENCE_MS = 300,
     N_ATTEMPTS = 10,
+    MAX_FATAL_PARTS = 8,
 };
 
 typedef enum { CHILD_ENDED, CHILD_LOOPS, CHILD_SLEEPS, CHILD_CANCELLED } Outcome;
+
+/* In memory that both processes see. The names are static, so their addresses hold in both. */
+typedef struct {
+    RlJob job;
+    const char *part; /* The one being read, or NULL. */
+} Shared;
 
 typedef struct {
     const char *path;
     RlH5Work work;
     gpointer data;
-    RlJob *shared; /* In memory that both processes see. */
+    Shared *shared;
+    const char *fatal_parts[MAX_FATAL_PARTS]; /* Those that earlier children died in. */
+    size_t n_fatal_parts;
 } Task;
+
+static const Task *child_task; /* Set only in the child. */
+
+gboolean rl_h5_guard_enter_part(const char *name, GError **error) {
+    for (size_t i = 0; i < child_task->n_fatal_parts; i++)
+        if (child_task->fatal_parts[i] == name) {
+            g_set_error_literal(error, RL_ERROR, RL_ERROR_DAMAGED,
+                                _("is damaged and left out: the HDF5 library crashes on it"));
+            return FALSE;
+        }
+    child_task->shared->part = name;
+    return TRUE;
+}
+
+void rl_h5_guard_leave_part(void) { child_task->shared->part = NULL; }
 
 /* The library allocates whatever a damaged length asks for. */
 static void limit_memory(struct rlimit limit, uint64_t n_more_bytes) {
@@ -58,19 +82,21 @@ G_NORETURN static void run_child(const Task *task, int output) {
         dup2(nothing, STDOUT_FILENO);
         dup2(nothing, STDERR_FILENO);
     }
+    child_task = task;
+    RlJob *job = &task->shared->job;
     GError *error = NULL;
     RlAttributes *attributes = rl_attributes_new();
     const hid_t file = rl_h5_open_file(task->path, &error);
     if (file >= 0 &&
-        rl_h5_read_attributes_counting(file, attributes, NULL, &task->shared->n_reports, &error)) {
+        rl_h5_read_attributes_counting(file, attributes, NULL, &job->n_reports, &error)) {
         if (rl_nsight_recognize(file))
-            rl_nsight_settings_read(file, attributes, task->shared);
+            rl_nsight_settings_read(file, attributes, job);
         rl_attributes_seal(attributes);
     }
     if (!error && task->work) {
         limit_memory(memory,
                      2 * (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
-        task->work(file, task->data, task->shared, &error);
+        task->work(file, task->data, job, &error);
     }
     if (stream)
         rl_h5_wire_send(stream, attributes, error);
@@ -138,10 +164,11 @@ static gboolean collect(const Task *task, RlJob *job, GString *bytes, GError **e
     Outcome outcome = CHILD_SLEEPS;
     for (int attempt = 0; attempt < N_ATTEMPTS && outcome == CHILD_SLEEPS; attempt++) {
         int input = -1;
+        task->shared->part = NULL;
         const pid_t child = start_child(task, &input, error);
         if (child < 0)
             return FALSE;
-        outcome = watch(child, input, task->shared, FIRST_PATIENCE_MS << attempt, job,
+        outcome = watch(child, input, &task->shared->job, FIRST_PATIENCE_MS << attempt, job,
                         g_string_truncate(bytes, 0));
         if (outcome != CHILD_ENDED)
             kill(child, SIGKILL);
@@ -159,6 +186,15 @@ static gboolean collect(const Task *task, RlJob *job, GString *bytes, GError **e
     return outcome == CHILD_ENDED;
 }
 
+static gboolean collect_around_crashes(Task *task, RlJob *job, GString *bytes, GError **error) {
+    while (collect(task, job, bytes, error)) {
+        if (!task->shared->part || task->n_fatal_parts == MAX_FATAL_PARTS)
+            return TRUE;
+        task->fatal_parts[task->n_fatal_parts++] = task->shared->part;
+    }
+    return FALSE;
+}
+
 gboolean rl_h5_guard_read_attributes(const char *path, RlAttributes *attributes, RlJob *job,
                                      GError **error) {
     return rl_h5_guard_read(path, attributes, NULL, NULL, job, error);
@@ -166,13 +202,14 @@ gboolean rl_h5_guard_read_attributes(const char *path, RlAttributes *attributes,
 
 gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work work, gpointer data,
                           RlJob *job, GError **error) {
-    RlJob *shared =
+    Shared *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return rl_error_from_errno(error);
-    rl_job_report(shared, rl_job_get_fraction(job), NULL);
+    rl_job_report(&shared->job, rl_job_get_fraction(job), NULL);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    const gboolean has_ended = collect(&(Task){path, work, data, shared}, job, bytes, error);
+    Task task = {.path = path, .work = work, .data = data, .shared = shared};
+    const gboolean has_ended = collect_around_crashes(&task, job, bytes, error);
     munmap(shared, sizeof *shared);
     if (!has_ended)
         return FALSE;

@@ -21,3 +21,8 @@ typedef gboolean (*RlH5Work)(hid_t file, gpointer data, RlJob *job, GError **err
  */
 gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work work, gpointer data,
                           RlJob *job, GError **error);
+
+/* In the child, around a part of the file that the rest can do without. If the child dies in there,
+ * another starts over, and for that one entering fails. The name is static. */
+gboolean rl_h5_guard_enter_part(const char *name, GError **error);
+void rl_h5_guard_leave_part(void);

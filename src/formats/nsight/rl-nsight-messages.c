@@ -25,13 +25,13 @@ typedef struct {
     size_t n_unfinished;
 } Matching;
 
-static void matching_clear(Matching *matching) {
+static void drop_indexes(Matching *matching) {
     for (size_t i = 0; i < N_PATTERNS; i++) {
         g_clear_pointer(&matching->indexes[i].queues, g_hash_table_unref);
-        g_free(matching->indexes[i].next);
+        g_clear_pointer(&matching->indexes[i].next, g_free);
     }
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matching, matching_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matching, drop_indexes)
 
 static guint hash_channel(gconstpointer key) {
     uint64_t halves[2];
@@ -106,7 +106,8 @@ static void leave(const Matching *matching, const RlNsightMessage *message, RlLe
 }
 
 static void match_receive(Matching *matching, const RlNsightMessage *receive) {
-    RlNsightMessage *send = find_send(matching, &receive->channel);
+    RlNsightMessage *send =
+        get_pattern(&receive->channel) == 0 ? find_send(matching, &receive->channel) : NULL;
     if (send)
         send->is_paired = TRUE;
     if (send && receive->done_ns != RL_NSIGHT_NEVER) {
@@ -122,6 +123,35 @@ static void match_receive(Matching *matching, const RlNsightMessage *receive) {
     matching->n_unfinished += receive->done_ns == RL_NSIGHT_NEVER;
 }
 
+static gboolean has_wildcards(const Matching *matching) {
+    for (size_t i = 0; i < matching->n_receives; i++)
+        if (get_pattern(&matching->receives[i].channel) != 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Gives each wildcard receive the channel of the earliest send that the exact ones leave over. It
+ * may not get that very send: messages on one channel never overtake each other. */
+static gboolean resolve_wildcards(Matching *matching, RlNsightProgress *progress, GError **error) {
+    for (gboolean is_wild = FALSE; is_wild <= TRUE; is_wild++)
+        for (size_t i = 0; i < matching->n_receives; i++) {
+            RlNsightChannel *channel = &matching->receives[i].channel;
+            if ((get_pattern(channel) != 0) != is_wild)
+                continue;
+            RlNsightMessage *send = find_send(matching, channel);
+            if (send) {
+                send->is_paired = TRUE;
+                *channel = send->channel;
+            }
+            if (!rl_nsight_progress_step(progress, error))
+                return FALSE;
+        }
+    drop_indexes(matching);
+    for (size_t i = 0; i < matching->n_sends; i++)
+        matching->sends[i].is_paired = FALSE;
+    return TRUE;
+}
+
 gboolean rl_nsight_messages_match(RlColumn *sends, RlColumn *receives, const RlNsightComms *comms,
                                   RlNsightProgress *progress, GError **error) {
     g_auto(Matching) matching = {.sends = sends->data,
@@ -134,14 +164,16 @@ gboolean rl_nsight_messages_match(RlColumn *sends, RlColumn *receives, const RlN
                       NULL);
     g_qsort_with_data(receives->data, (gint)receives->length, sizeof(RlNsightMessage),
                       compare_postings, NULL);
-    for (gboolean is_wild = FALSE; is_wild <= TRUE; is_wild++)
-        for (size_t i = 0; i < matching.n_receives; i++) {
-            if ((get_pattern(&matching.receives[i].channel) != 0) != is_wild)
-                continue;
-            match_receive(&matching, &matching.receives[i]);
-            if (!rl_nsight_progress_step(progress, error))
-                return FALSE;
-        }
+    if (has_wildcards(&matching)) {
+        progress->step /= 2;
+        if (!resolve_wildcards(&matching, progress, error))
+            return FALSE;
+    }
+    for (size_t i = 0; i < matching.n_receives; i++) {
+        match_receive(&matching, &matching.receives[i]);
+        if (!rl_nsight_progress_step(progress, error))
+            return FALSE;
+    }
     for (size_t i = 0; i < matching.n_sends; i++)
         if (!matching.sends[i].is_paired)
             leave(&matching, &matching.sends[i], RL_LEFTOVER_LONE_SEND);

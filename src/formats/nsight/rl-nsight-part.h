@@ -30,6 +30,10 @@ RlNsightPart *rl_nsight_part_new(int fd, RlAttributes *settings, GError **error)
 void rl_nsight_part_free(RlNsightPart *part);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlNsightPart, rl_nsight_part_free)
 
+static inline int32_t rl_nsight_part_get_rank(const RlNsightPart *part, guint index) {
+    return (int32_t)g_array_index(part->ranks, RlNsightPair, index).value;
+}
+
 /* NULL for an id without a text. */
 const char *rl_nsight_part_find_string(const RlNsightPart *part, int64_t id);
 

@@ -54,9 +54,9 @@ static void warn_of_damage(const RlNsightPart *part, RlBuilder *builder) {
 static int32_t check_ranks(const GPtrArray *parts, int32_t world_size, RlBuilder *builder) {
     g_autoptr(GHashTable) present = g_hash_table_new(rl_pair_hash, NULL);
     for (guint p = 0; p < parts->len; p++) {
-        const GArray *ranks = ((const RlNsightPart *)parts->pdata[p])->ranks;
-        for (guint i = 0; i < ranks->len; i++) {
-            const int32_t rank = (int32_t)g_array_index(ranks, RlNsightPair, i).value;
+        const RlNsightPart *part = parts->pdata[p];
+        for (guint i = 0; i < part->ranks->len; i++) {
+            const int32_t rank = rl_nsight_part_get_rank(part, i);
             g_hash_table_add(present, GINT_TO_POINTER(rank));
             world_size = MAX(world_size, rank + 1);
         }
@@ -131,9 +131,8 @@ static gboolean read_parts(const GPtrArray *parts, RlBuilder *builder, RlJob *jo
     const RlNsightPart *first = parts->pdata[0];
     for (guint p = 0; p < parts->len; p++) {
         RlNsightPart *part = parts->pdata[p];
-        const int32_t rank = part->ranks->len > 0
-                                 ? (int32_t)g_array_index(part->ranks, RlNsightPair, 0).value
-                                 : build.next_rank;
+        const int32_t rank =
+            part->ranks->len > 0 ? rl_nsight_part_get_rank(part, 0) : build.next_rank;
         rl_nsight_settings_merge(rl_builder_get_attributes(builder), first->settings,
                                  part->settings, rank);
         if (!read_part(&build, part, error))

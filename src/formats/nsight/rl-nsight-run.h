@@ -6,6 +6,5 @@
 /* The share of a load that reading the files takes. */
 #define RL_NSIGHT_READ_SHARE 0.5
 
-/* The parts are at least one, on one clock, in the order of their ranks. Their rows are released.
- */
+/* Takes one part or more, on one clock and in the order of their ranks, and releases their rows. */
 RlRun *rl_nsight_run_build(const GPtrArray *parts, RlBuilder *builder, RlJob *job, GError **error);

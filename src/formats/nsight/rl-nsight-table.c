@@ -1,6 +1,7 @@
 #include "formats/nsight/rl-nsight-table.h"
 
 #include "base/rl-error.h"
+#include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-table-dataset.h"
 #include "formats/hdf5/rl-table-field.h"
 
@@ -115,8 +116,8 @@ static gboolean read_rows(const Table *table, const RlNsightScan *scan, GError *
     return n_lost == 0;
 }
 
-gboolean rl_nsight_table_scan(hid_t file, const RlNsightSchema *schema, const RlNsightScan *scan,
-                              GError **error) {
+static gboolean scan_table(hid_t file, const RlNsightSchema *schema, const RlNsightScan *scan,
+                           GError **error) {
     if (H5Lexists(file, schema->name, H5P_DEFAULT) == 0)
         return TRUE;
     g_auto(Table) table = {.schema = schema,
@@ -125,4 +126,13 @@ gboolean rl_nsight_table_scan(hid_t file, const RlNsightSchema *schema, const Rl
     return table.dataset && (rl_table_dataset_get_length(table.dataset) == 0 ||
                              (select_columns(&table, error) && open_fields(&table, error) &&
                               read_rows(&table, scan, error)));
+}
+
+gboolean rl_nsight_table_scan(hid_t file, const RlNsightSchema *schema, const RlNsightScan *scan,
+                              GError **error) {
+    if (!rl_h5_guard_enter_part(schema->name, error))
+        return FALSE;
+    const gboolean ok = scan_table(file, schema, scan, error);
+    rl_h5_guard_leave_part();
+    return ok;
 }

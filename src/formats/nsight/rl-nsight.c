@@ -6,6 +6,8 @@
 #include "formats/nsight/rl-nsight-run.h"
 
 #include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct {
     int fd;
@@ -103,6 +105,39 @@ static int64_t get_world_size(const RlNsightPart *part) {
     return size;
 }
 
+static gboolean is_damaged(const RlNsightPart *part) {
+    return part->rows.n_rows[RL_NSIGHT_PROBLEMS] > 0;
+}
+
+/* Damage can make a file claim another's rank, and then the folder is not two runs. */
+static void drop_contradictions(GPtrArray *parts, RlBuilder *builder) {
+    g_autoptr(GHashTable) taken = g_hash_table_new(rl_pair_hash, NULL);
+    int64_t world_size = 0;
+    for (guint p = 0; p < parts->len; p++) {
+        const RlNsightPart *part = parts->pdata[p];
+        if (is_damaged(part))
+            continue;
+        world_size = MAX(world_size, get_world_size(part));
+        for (guint i = 0; i < part->ranks->len; i++)
+            g_hash_table_add(taken, GINT_TO_POINTER(rl_nsight_part_get_rank(part, i)));
+    }
+    for (guint p = parts->len; p-- > 0;) {
+        const RlNsightPart *part = parts->pdata[p];
+        if (!is_damaged(part))
+            continue;
+        const int64_t size = get_world_size(part);
+        gboolean contradicts = size > 0 && world_size > 0 && size != world_size;
+        for (guint i = 0; i < part->ranks->len; i++)
+            contradicts |=
+                g_hash_table_contains(taken, GINT_TO_POINTER(rl_nsight_part_get_rank(part, i)));
+        if (contradicts) {
+            rl_builder_warn(builder, _("%s is left out: %s"), part->name,
+                            _("the file is damaged, and its ranks do not fit the other files’"));
+            g_ptr_array_remove_index(parts, p);
+        }
+    }
+}
+
 static gboolean check_ranks(const GPtrArray *parts, GError **error) {
     g_autoptr(GHashTable) owners = g_hash_table_new(rl_pair_hash, NULL);
     const RlNsightPart *sized = NULL;
@@ -117,7 +152,7 @@ static gboolean check_ranks(const GPtrArray *parts, GError **error) {
             world_size = size;
         }
         for (guint i = 0; i < part->ranks->len; i++) {
-            const int32_t rank = (int32_t)g_array_index(part->ranks, RlNsightPair, i).value;
+            const int32_t rank = rl_nsight_part_get_rank(part, i);
             const RlNsightPart *owner = g_hash_table_lookup(owners, GINT_TO_POINTER(rank));
             if (owner && (owner->ranks->len > 1 || part->ranks->len > 1))
                 return refuse_runs(owner, part, error);
@@ -173,7 +208,7 @@ static gboolean share_clock(const GPtrArray *parts, RlBuilder *builder, GError *
 }
 
 static int64_t get_first_rank(const RlNsightPart *part) {
-    return part->ranks->len > 0 ? g_array_index(part->ranks, RlNsightPair, 0).value : INT64_MAX;
+    return part->ranks->len > 0 ? rl_nsight_part_get_rank(part, 0) : INT64_MAX;
 }
 
 /* Files without ranks go by name, with 2 before 10. */
@@ -188,6 +223,7 @@ RlRun *rl_nsight_read_files(const GPtrArray *paths, RlJob *job, GError **error) 
     g_autoptr(RlBuilder) builder = rl_builder_new();
     if (!read_parts(paths, parts, builder, job, error))
         return NULL;
+    drop_contradictions(parts, builder);
     g_ptr_array_sort(parts, compare_parts);
     return check_ranks(parts, error) && share_clock(parts, builder, error)
                ? rl_nsight_run_build(parts, builder, job, error)
