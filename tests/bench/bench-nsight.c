@@ -111,7 +111,7 @@ static gboolean measure(Bench *bench, Ring ring, GError **error) {
 }
 
 static gboolean run(Bench *bench, GError **error) {
-    static const Ring rings[] = {{64, 500, 1}, {64, 5000, 1}, {64, 5000, 64}, {1024, 50, 1024}};
+    static const Ring rings[] = {{64, 500, 1}, {64, 5000, 1}, {64, 5000, 64}, {256, 50, 256}};
     for (size_t i = 0; i < G_N_ELEMENTS(rings); i++)
         if (!measure(bench, rings[i], error))
             return FALSE;

@@ -225,6 +225,35 @@ static void test_case(gconstpointer data) {
         g_error("warns: %s", (const char *)run->warnings->pdata[0]);
 }
 
+/* Each message's size is its own, and the rows come in any order. */
+static void test_any_order(gconstpointer seed) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(GPOINTER_TO_UINT(seed));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) expected = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    for (int i = 0, n = g_rand_int_range(random, 1, 80); i < n; i++) {
+        const int from = g_rand_int_range(random, 0, 3), to = g_rand_int_range(random, 0, 3),
+                  tag = g_rand_int_range(random, 0, 2), t = 10 * i + 1;
+        char *const added[] = {
+            g_strdup_printf(P2P "%d %d %d.%d MPI_Irecv 100 %d %d 99 71", t, t + 1, 9 - to, 9 - to,
+                            tag, from),
+            g_strdup_printf(P2P "%d %d %d.%d MPI_Send 100 %d %d %d", t + 2, t + 3, 9 - from,
+                            9 - from, tag, to, i),
+            g_strdup_printf(WAIT "%d %d %d.%d MPI_Wait 71", t + 4, t + 5, 9 - to, 9 - to)};
+        for (size_t k = 0; k < G_N_ELEMENTS(added); k++)
+            g_ptr_array_insert(rows, g_rand_int_range(random, 0, (gint32)rows->len + 1), added[k]);
+        g_ptr_array_add(expected,
+                        g_strdup_printf("state MPI_Irecv %d.0 %d %d; state MPI_Send %d.0 %d %d;"
+                                        "state MPI_Wait %d.0 %d %d; arrow %d.0 %d.0 %d %d %d %d",
+                                        to, t, t + 1, from, t + 2, t + 3, to, t + 4, t + 5, from,
+                                        to, t + 2, t + 5, tag, i));
+    }
+    g_ptr_array_add(rows, g_strdup(WORLD));
+    g_autofree char *script = g_strjoinv("", (char **)rows->pdata);
+    g_autofree char *drawables = g_strjoinv(";", (char **)expected->pdata);
+    g_autoptr(RlRun) run = load_script(script);
+    rl_test_assert_rows(run, drawables);
+}
+
 static void test_collectives(void) {
     g_autoptr(RlRun) run = load_script(
         WORLD COMM "2 1 200 100 0 2 2 0" COMM "0 1 201 100 1 2 2 0" COLLECTIVE
@@ -502,6 +531,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat("/nsight/", cases[i].name, NULL);
         g_test_add_data_func(path, &cases[i], test_case);
+    }
+    for (guint seed = 0; seed < 10; seed++) {
+        g_autofree char *path = g_strdup_printf("/nsight/any-order/%u", seed);
+        g_test_add_data_func(path, GUINT_TO_POINTER(seed), test_any_order);
     }
     g_test_add_func("/nsight/collectives", test_collectives);
     g_test_add_func("/nsight/names-and-counts", test_names_and_counts);

@@ -127,6 +127,10 @@ static gboolean measure(RlTableDataset *dataset, GError **error) {
     dataset->window_rows =
         chunk_rows > most ? most : MIN(most / chunk_rows, WINDOW_CHUNKS) * chunk_rows;
 
+    /* libhdf5 would clear megabytes to convert a few rows. Stored strings outgrow pointers. */
+    if (length > 0 && length < WINDOW_BYTES / 4 / row_size)
+        H5Pset_buffer(dataset->transfer, 4 * length * row_size, NULL, NULL);
+
     if (is_chunked)
         count_chunks(dataset, row_size);
     else

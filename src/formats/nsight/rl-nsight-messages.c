@@ -1,5 +1,7 @@
 #include "formats/nsight/rl-nsight-messages.h"
 
+#include "formats/nsight/rl-nsight-sort.h"
+
 #include <glib/gi18n.h>
 
 enum { ANY_SENDER = 1 << 0, ANY_TAG = 1 << 1, N_PATTERNS = 4 };
@@ -43,7 +45,7 @@ static gboolean is_same_channel(gconstpointer a, gconstpointer b) {
     return memcmp(a, b, sizeof(RlNsightChannel)) == 0;
 }
 
-static gint compare_postings(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
+static gint compare_postings(gconstpointer a, gconstpointer b) {
     return RL_COMPARE(((const RlNsightMessage *)a)->posted_ns,
                       ((const RlNsightMessage *)b)->posted_ns);
 }
@@ -160,10 +162,9 @@ gboolean rl_nsight_messages_match(RlColumn *sends, RlColumn *receives, const RlN
                                  .n_receives = receives->length,
                                  .comms = comms,
                                  .builder = progress->builder};
-    g_qsort_with_data(sends->data, (gint)sends->length, sizeof(RlNsightMessage), compare_postings,
-                      NULL);
-    g_qsort_with_data(receives->data, (gint)receives->length, sizeof(RlNsightMessage),
-                      compare_postings, NULL);
+    if (!rl_nsight_sort(sends, sizeof(RlNsightMessage), compare_postings, progress, error) ||
+        !rl_nsight_sort(receives, sizeof(RlNsightMessage), compare_postings, progress, error))
+        return FALSE;
     if (has_wildcards(&matching)) {
         progress->step /= 2;
         if (!resolve_wildcards(&matching, progress, error))

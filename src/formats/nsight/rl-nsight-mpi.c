@@ -1,6 +1,7 @@
 #include "formats/nsight/rl-nsight-mpi.h"
 
 #include "formats/nsight/rl-nsight-settings.h"
+#include "formats/nsight/rl-nsight-sort.h"
 
 #include <glib/gi18n.h>
 
@@ -23,15 +24,14 @@ typedef struct {
 typedef struct {
     const RlNsightCall *call;
     int64_t start;
-    uint32_t lane;
+    const RlNsightLane *lane;
     RlNsightTable table;
 } Row;
 
-/* One use of a request handle. */
+/* One use of a request handle by the rank being read. */
 typedef struct {
     RlRange range;
     int64_t request;
-    int32_t rank;
     uint32_t lane;
     enum { POST, DESCRIBE_SEND, DESCRIBE_RECEIVE, START, COMPLETE } action;
     size_t message; /* Plus one: in the receives for POST, or in the descriptions. 0 for none. */
@@ -121,7 +121,6 @@ static Kind get_kind(const Reader *reader, int64_t name_id) {
 static void add_use(Reader *reader, const Call *call, int64_t request, Use use) {
     use.range = call->range;
     use.request = request;
-    use.rank = call->lane->rank;
     use.lane = call->lane->handle;
     *RL_COLUMN_PUSH(&reader->uses, Use) = use;
 }
@@ -199,7 +198,7 @@ static void read_call(Reader *reader, const Row *rows, size_t n_rows) {
     const Row *last = &rows[n_rows - 1];
     Call call = {.rows = rows,
                  .n_rows = n_rows,
-                 .lane = rl_nsight_lanes_get(reader->lanes, last->table, last->call),
+                 .lane = last->lane,
                  .kind = get_kind(reader, last->call->name_id)};
     const gboolean ends = rl_nsight_part_get_shape(reader->part, last->table, last->call,
                                                    &call.range) == RL_NSIGHT_SHAPE_STATE;
@@ -213,12 +212,12 @@ static void read_call(Reader *reader, const Row *rows, size_t n_rows) {
             add_use(reader, &call, ((const RlNsightWait *)rows[i].call)->request,
                     (Use){.action = call.kind.traits & STARTS ? START : COMPLETE});
     }
+    const uint32_t lane = last->lane->handle;
     if (ends)
-        rl_builder_add_state(reader->builder, last->lane,
-                             rl_builder_next_order(reader->builder, last->lane), call.kind.category,
-                             call.range.from_ns, call.range.to_ns, &extra);
+        rl_builder_add_state(reader->builder, lane, rl_builder_next_order(reader->builder, lane),
+                             call.kind.category, call.range.from_ns, call.range.to_ns, &extra);
     else
-        rl_builder_add_leftover(reader->builder, last->lane,
+        rl_builder_add_leftover(reader->builder, lane,
                                 &(RlLeftover){.time_ns = call.range.from_ns,
                                               .kind = RL_LEFTOVER_OPEN_STATE,
                                               .category = call.kind.category});
@@ -226,7 +225,8 @@ static void read_call(Reader *reader, const Row *rows, size_t n_rows) {
 
 static gint compare_calls(const Row *x, const Row *y) {
     if (x->lane != y->lane)
-        return RL_COMPARE(x->lane, y->lane);
+        return x->lane->rank != y->lane->rank ? RL_COMPARE(x->lane->rank, y->lane->rank)
+                                              : RL_COMPARE(x->lane->handle, y->lane->handle);
     return x->start != y->start ? RL_COMPARE(x->start, y->start)
                                 : RL_COMPARE(x->call->name_id, y->call->name_id);
 }
@@ -239,21 +239,16 @@ static gint compare_rows(gconstpointer a, gconstpointer b) {
         return order;
     const uint64_t x_length = (uint64_t)x->call->end - (uint64_t)x->start,
                    y_length = (uint64_t)y->call->end - (uint64_t)y->start;
-    return x_length != y_length ? RL_COMPARE(x_length, y_length) : RL_COMPARE(x->call, y->call);
+    return RL_COMPARE(x_length, y_length);
 }
 
 static gint compare_uses(gconstpointer a, gconstpointer b) {
     const Use *x = a, *y = b;
-    if (x->rank != y->rank)
-        return RL_COMPARE(x->rank, y->rank);
     if (x->request != y->request)
         return RL_COMPARE(x->request, y->request);
     if (x->range.from_ns != y->range.from_ns)
         return RL_COMPARE(x->range.from_ns, y->range.from_ns);
-    if (x->range.to_ns != y->range.to_ns)
-        return RL_COMPARE(x->range.to_ns, y->range.to_ns);
-    return x->action != y->action ? RL_COMPARE(x->action, y->action)
-                                  : RL_COMPARE(x->message, y->message);
+    return RL_COMPARE(x->range.to_ns, y->range.to_ns);
 }
 
 /* Returns the receive that it posts, plus one, or 0. */
@@ -269,14 +264,15 @@ static size_t start_request(const Reader *reader, const Use *description, const 
 
 /* A handle is given out again as soon as it is free. If that happens before any wait for it, a call
  * that the export does not record has completed the request. */
-static void follow_requests(Reader *reader) {
-    Use *uses = reader->uses.data;
-    rl_sort_nearly_sorted(uses, reader->uses.length, sizeof *uses, compare_uses);
+static gboolean follow_requests(Reader *reader, RlNsightProgress *progress, GError **error) {
+    if (!rl_nsight_sort(&reader->uses, sizeof(Use), compare_uses, progress, error))
+        return FALSE;
+    const Use *uses = reader->uses.data;
     const Use *description = NULL;
     size_t pending = 0;
     for (size_t i = 0; i < reader->uses.length; i++) {
         const Use *use = &uses[i];
-        if (i > 0 && (use->rank != use[-1].rank || use->request != use[-1].request)) {
+        if (i > 0 && use->request != use[-1].request) {
             description = NULL;
             pending = 0;
         }
@@ -296,19 +292,25 @@ static void follow_requests(Reader *reader) {
             pending = start_request(reader, description, use);
         }
     }
+    reader->uses.length = 0;
+    return TRUE;
 }
 
-static void list_rows(Reader *reader, RlNsightTable table) {
+static gboolean list_rows(Reader *reader, RlNsightTable table, RlNsightProgress *progress,
+                          GError **error) {
     RlNsightPart *part = reader->part;
     for (size_t i = 0; i < part->rows.n_rows[table]; i++) {
         const RlNsightCall *call = rl_nsight_rows_get(&part->rows, table, i);
         RlRange range;
+        if (!rl_nsight_progress_check(progress, error))
+            return FALSE;
         if (rl_nsight_part_get_shape(part, table, call, &range) == RL_NSIGHT_SHAPE_BAD)
             part->n_bad_times++;
         else
-            *RL_COLUMN_PUSH(&reader->rows, Row) = (Row){
-                call, call->start, rl_nsight_lanes_get(reader->lanes, table, call)->handle, table};
+            *RL_COLUMN_PUSH(&reader->rows, Row) =
+                (Row){call, call->start, rl_nsight_lanes_get(reader->lanes, table, call), table};
     }
+    return TRUE;
 }
 
 /* MPICH has -1 for MPI_PROC_NULL and -2 for MPI_ANY_SOURCE. Open MPI has them the other way. */
@@ -327,18 +329,22 @@ gboolean rl_nsight_mpi_read(RlNsightPart *part, const RlNsightLanes *lanes,
                              .proc_null = find_proc_null(part),
                              .kinds = g_hash_table_new_full(rl_pair_hash, NULL, NULL, g_free)};
     for (RlNsightTable table = RL_NSIGHT_P2P; table <= RL_NSIGHT_OTHER_MPI; table++)
-        list_rows(&reader, table);
-    Row *rows = reader.rows.data;
-    rl_sort_nearly_sorted(rows, reader.rows.length, sizeof *rows, compare_rows);
+        if (!list_rows(&reader, table, progress, error))
+            return FALSE;
+    if (!rl_nsight_sort(&reader.rows, sizeof(Row), compare_rows, progress, error))
+        return FALSE;
+    const Row *rows = reader.rows.data;
     for (size_t first = 0, end = 1; end <= reader.rows.length; end++) {
         if (!rl_nsight_progress_step(progress, error))
             return FALSE;
-        if (end == reader.rows.length || compare_calls(&rows[first], &rows[end]) != 0) {
-            read_call(&reader, &rows[first], end - first);
-            first = end;
-        }
+        const gboolean is_last = end == reader.rows.length;
+        if (!is_last && compare_calls(&rows[first], &rows[end]) == 0)
+            continue;
+        read_call(&reader, &rows[first], end - first);
+        if ((is_last || rows[end].lane->rank != rows[first].lane->rank) &&
+            !follow_requests(&reader, progress, error))
+            return FALSE;
+        first = end;
     }
-    g_clear_pointer(&reader.rows.data, g_free);
-    follow_requests(&reader);
     return TRUE;
 }

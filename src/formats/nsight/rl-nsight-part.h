@@ -80,9 +80,14 @@ typedef struct {
     size_t n_steps;
 } RlNsightProgress;
 
-static inline gboolean rl_nsight_progress_step(RlNsightProgress *progress, GError **error) {
-    progress->fraction += progress->step;
+/* For work that has no share of its own. */
+static inline gboolean rl_nsight_progress_check(RlNsightProgress *progress, GError **error) {
     return progress->n_steps++ % 16384 != 0 ||
            (rl_builder_check(progress->builder, error) &&
             rl_job_report(progress->job, progress->fraction, error));
+}
+
+static inline gboolean rl_nsight_progress_step(RlNsightProgress *progress, GError **error) {
+    progress->fraction += progress->step;
+    return rl_nsight_progress_check(progress, error);
 }

@@ -1,6 +1,5 @@
 #include "formats/nsight/rl-nsight-run.h"
 
-#include "base/rl-error.h"
 #include "formats/nsight/rl-nsight-mpi.h"
 #include "formats/nsight/rl-nsight-settings.h"
 #include "formats/nsight/rl-nsight-states.h"
@@ -97,10 +96,6 @@ static gboolean read_part(Build *build, RlNsightPart *part, GError **error) {
 static gboolean match_messages(Build *build, GError **error) {
     RlNsightTraffic *traffic = &build->traffic;
     RlBuilder *builder = build->progress.builder;
-    if (MAX(traffic->sends.length, traffic->receives.length) > G_MAXINT) {
-        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("has more than %d messages"), G_MAXINT);
-        return FALSE;
-    }
     if (traffic->n_unplaced > 0)
         rl_builder_warn(
             builder,
