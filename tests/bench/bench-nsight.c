@@ -97,7 +97,7 @@ static gboolean measure(Bench *bench, Ring ring, GError **error) {
     }
     const uint64_t n_drawables =
         (uint64_t)ring.n_ranks * (uint64_t)ring.n_steps * DRAWABLES_PER_STEP;
-    BenchCost unpacking, loading;
+    BenchCost unpacking = {0}, loading = {0};
     if (!measure_unpacking(paths, &unpacking, error) ||
         !bench_measure_path(paths->len == 1 ? paths->pdata[0] : folder, n_drawables, &loading,
                             error))

@@ -14,7 +14,7 @@ RlTestExport *rl_test_export_new(const char *path, size_t chunk_rows);
 int64_t rl_test_export_intern(RlTestExport *export, const char *text);
 
 /* The cells are in the order of the table's columns in rl-test-export.c; those left out are 0. */
-void rl_test_export_add(RlTestExport *export, const char *table, const int64_t *cells,
+void rl_test_export_add(RlTestExport *export, const char *name, const int64_t *cells,
                         size_t n_cells);
 #define RL_TEST_EXPORT_ADD(export, table, ...)                                                     \
     rl_test_export_add(export, table, (const int64_t[]){__VA_ARGS__},                              \

@@ -206,6 +206,7 @@ gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work w
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return rl_error_from_errno(error);
+    *shared = (Shared){0};
     rl_job_report(&shared->job, rl_job_get_fraction(job), NULL);
     g_autoptr(GString) bytes = g_string_new(NULL);
     Task task = {.path = path, .work = work, .data = data, .shared = shared};

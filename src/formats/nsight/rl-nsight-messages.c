@@ -58,7 +58,7 @@ static unsigned get_pattern(const RlNsightChannel *channel) {
 static void build_index(Matching *matching, unsigned pattern) {
     Index *index = &matching->indexes[pattern];
     index->queues = g_hash_table_new_full(hash_channel, is_same_channel, g_free, NULL);
-    index->next = g_new(size_t, matching->n_sends);
+    index->next = g_new0(size_t, matching->n_sends);
     for (size_t i = matching->n_sends; i-- > 0;) {
         if (matching->sends[i].is_paired)
             continue;
