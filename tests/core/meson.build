@@ -15,6 +15,7 @@ foreach name : [
   'matcher',
   'navigation',
   'notes',
+  'nsight',
   'palette',
   'pyramid',
   'saved-view',
