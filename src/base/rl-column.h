@@ -21,6 +21,13 @@ static inline void rl_prefault(gpointer memory G_GNUC_UNUSED, size_t size G_GNUC
 #endif
 }
 
+/* As g_malloc_n(), for memory that will be filled at once. */
+static inline gpointer rl_alloc_prefaulted(size_t n, size_t item_size) {
+    gpointer memory = g_malloc_n(n, item_size);
+    rl_prefault(memory, n * item_size);
+    return memory;
+}
+
 /* An append-only array that starts zeroed. Unlike a GArray it costs nothing while empty, which
  * matters with several per lane, and an append is no call. */
 typedef struct {
@@ -110,6 +117,13 @@ static inline size_t rl_times_before(gconstpointer items, size_t n, size_t item_
     }
     return low;
 }
+
+/* On a function whose integer loops gain from wider vectors, where the processor has them. */
+#ifdef __x86_64__
+#define RL_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define RL_WIDE_VECTORS
+#endif
 
 #define RL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

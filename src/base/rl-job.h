@@ -9,13 +9,19 @@ typedef struct {
     gint n_reports;            /* Atomic; a sign of life. */
 } RlJob;
 
-/* Records the share of the work that is done. Fails with G_IO_ERROR_CANCELLED once cancelled. */
-static inline gboolean rl_job_report(RlJob *job, double fraction, GError **error) {
+/* Gives a sign of life. Fails with G_IO_ERROR_CANCELLED once cancelled. */
+static inline gboolean rl_job_check(RlJob *job, GError **error) {
     if (!job)
         return TRUE;
-    g_atomic_int_set(&job->permille, (gint)(CLAMP(fraction, 0, 1) * 1000));
     g_atomic_int_inc(&job->n_reports);
     return !g_cancellable_set_error_if_cancelled(job->cancellable, error);
+}
+
+/* The same, and records the share of the work that is done. */
+static inline gboolean rl_job_report(RlJob *job, double fraction, GError **error) {
+    if (job)
+        g_atomic_int_set(&job->permille, (gint)(CLAMP(fraction, 0, 1) * 1000));
+    return rl_job_check(job, error);
 }
 
 static inline gboolean rl_job_is_cancelled(const RlJob *job) {

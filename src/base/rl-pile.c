@@ -32,7 +32,7 @@ gboolean rl_pile_work_report(RlPileWork *work, size_t n_more_bytes, GError **err
     if (!work->job)
         return TRUE;
     if (work->n_bytes == 0)
-        return !g_cancellable_set_error_if_cancelled(work->job->cancellable, error);
+        return rl_job_check(work->job, error);
     const double done = (double)(work->n_bytes_done += n_more_bytes) / (double)work->n_bytes;
     return rl_job_report(work->job, work->fraction_before + done * (1 - work->fraction_before),
                          error);

@@ -1,6 +1,7 @@
 #include "formats/rl-matcher.h"
 
 #include "base/rl-column.h"
+#include "base/rl-parallel.h"
 #include "formats/rl-message-table.h"
 #include "model/rl-builder-inline.h"
 
@@ -29,13 +30,18 @@ RlMatcher *rl_matcher_new(RlBuilder *builder) {
     return matcher;
 }
 
-void rl_matcher_free(RlMatcher *matcher) {
+static void free_matcher(gpointer data) {
+    RlMatcher *matcher = data;
     for (size_t i = 0; i < matcher->stacks.length; i++)
         g_free(((RlColumn *)matcher->stacks.data)[i].data);
     g_free(matcher->stacks.data);
     g_hash_table_unref(matcher->aside);
     rl_message_table_clear(&matcher->waiting);
     g_free(matcher);
+}
+
+void rl_matcher_free(RlMatcher *matcher) {
+    rl_parallel_discard(free_matcher, matcher, matcher->waiting.pool.length * sizeof(RlWaiting));
 }
 
 static inline RlColumn *get_stack(RlMatcher *matcher, uint32_t lane) {
@@ -173,12 +179,29 @@ void rl_matcher_add_messages(RlMatcher *matcher, const RlMessage *messages, size
         match_batch(matcher, messages + i, MIN(n - i, RL_BATCH_SIZE));
 }
 
-static void leave_begins(RlMatcher *matcher, const Begin *begins, size_t n) {
-    for (size_t i = 0; i < n; i++)
-        leave_mark(matcher, &begins[i].mark, RL_LEFTOVER_OPEN_STATE);
+/* The last step of matching. Its functions return FALSE once it is cancelled. */
+typedef struct {
+    RlMatcher *matcher;
+    RlJob *job;
+    GError **error;
+    size_t n_left;
+} Leaving;
+
+static gboolean goes_on(Leaving *leaving) {
+    return ++leaving->n_left % 4096 != 0 || rl_job_check(leaving->job, leaving->error);
 }
 
-static void leave_messages(RlMatcher *matcher, uint32_t link) {
+static gboolean leave_begins(Leaving *leaving, const Begin *begins, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        leave_mark(leaving->matcher, &begins[i].mark, RL_LEFTOVER_OPEN_STATE);
+        if (!goes_on(leaving))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean leave_messages(Leaving *leaving, uint32_t link) {
+    const RlMatcher *matcher = leaving->matcher;
     while (link != 0) {
         const RlWaiting *waiting = rl_message_table_get(&matcher->waiting, link);
         const RlMessage *message = &waiting->message;
@@ -192,25 +215,35 @@ static void leave_messages(RlMatcher *matcher, uint32_t link) {
         };
         rl_builder_add_leftover(matcher->builder, message->lane, &leftover);
         link = waiting->next;
+        if (!goes_on(leaving))
+            return FALSE;
     }
+    return TRUE;
 }
 
-void rl_matcher_finish(RlMatcher *matcher) {
+gboolean rl_matcher_finish_job(RlMatcher *matcher, RlJob *job, GError **error) {
+    Leaving leaving = {matcher, job, error, 0};
     for (size_t i = 0; i < matcher->stacks.length; i++) {
         const RlColumn *stack = (const RlColumn *)matcher->stacks.data + i;
-        leave_begins(matcher, stack->data, stack->length);
+        if (!leave_begins(&leaving, stack->data, stack->length))
+            return FALSE;
     }
     GHashTableIter iter;
     gpointer item;
     for (g_hash_table_iter_init(&iter, matcher->aside); g_hash_table_iter_next(&iter, NULL, &item);)
-        leave_begins(matcher, (const Begin *)(gpointer)((GArray *)item)->data,
-                     ((GArray *)item)->len);
-    for (size_t i = 0; i < matcher->waiting.n_places; i++)
-        leave_messages(matcher, matcher->waiting.queues[i].oldest);
+        if (!leave_begins(&leaving, (const Begin *)(gpointer)((GArray *)item)->data,
+                          ((GArray *)item)->len))
+            return FALSE;
+    for (size_t i = 0; matcher->waiting.n_queues > 0 && i < matcher->waiting.n_places; i++)
+        if (!leave_messages(&leaving, matcher->waiting.queues[i].oldest))
+            return FALSE;
     if (matcher->n_reversed > 0)
         rl_builder_warn(matcher->builder,
                         ngettext("%zu state ends before it begins and is left unmatched",
                                  "%zu states end before they begin and are left unmatched",
                                  matcher->n_reversed),
                         matcher->n_reversed);
+    return TRUE;
 }
+
+void rl_matcher_finish(RlMatcher *matcher) { rl_matcher_finish_job(matcher, NULL, NULL); }

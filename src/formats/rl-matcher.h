@@ -51,3 +51,6 @@ void rl_matcher_add_messages(RlMatcher *matcher, const RlMessage *messages, size
 
 /* Turns everything still waiting into leftovers. */
 void rl_matcher_finish(RlMatcher *matcher);
+
+/* The same, but it can be cancelled, which matters when millions of messages are alone. */
+gboolean rl_matcher_finish_job(RlMatcher *matcher, RlJob *job, GError **error);

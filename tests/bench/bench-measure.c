@@ -3,11 +3,14 @@
 #include "base/rl-column.h"
 #include "formats/rl-load.h"
 #include "formats/rl-source.h"
+#include "render/rl-screen.h"
+#include "view/rl-view.h"
 
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 
-enum { N_RUNS = 5, READ_SIZE = 1 << 20 };
+enum { N_RUNS = 5, MIN_READ_SIZE = 1 << 16, MAX_READ_SIZE = 1 << 22 };
 
 /* The wall time, CPU time and peak memory, then the drawables and the leftovers. */
 #define RESULT_TYPE "(dddtt)"
@@ -28,29 +31,47 @@ BenchCost bench_stop(BenchCost start) {
     return (BenchCost){now.wall_ms - start.wall_ms, now.cpu_ms - start.cpu_ms, NAN};
 }
 
-/* Not getrusage(), whose peak starts at the parent's. */
-static double read_peak_mb(void) {
+static double read_status_mb(const char *path, const char *field) {
     g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
-    const char *line = status ? strstr(status, "VmHWM:") : NULL;
-    return line ? g_ascii_strtod(line + strlen("VmHWM:"), NULL) * 1024 / 1e6 : NAN;
+    g_file_get_contents(path, &status, NULL, NULL);
+    const char *line = status ? strstr(status, field) : NULL;
+    return line ? g_ascii_strtod(line + strlen(field), NULL) * 1024 / 1e6 : NAN;
 }
 
-static gboolean read_through(const char *path, GError **error) {
+/* Not getrusage(), whose peak starts at the parent's. */
+static double read_peak_mb(void) { return read_status_mb("/proc/self/status", "VmHWM:"); }
+
+static gboolean read_through(const char *path, size_t size, GError **error) {
     g_autoptr(RlSource) source = rl_source_open(path, error);
-    static _Alignas(4096) uint8_t buffer[READ_SIZE]; /* Unaligned, it fills far more slowly. */
-    for (int64_t offset = 0; source && offset < source->size; offset += READ_SIZE)
-        if (rl_source_read(source, offset, buffer, READ_SIZE, error) < 0)
+    static _Alignas(4096) uint8_t buffer[MAX_READ_SIZE]; /* Unaligned, it fills far more slowly. */
+    for (int64_t offset = 0; source && offset < source->size; offset += (int64_t)size)
+        if (rl_source_read(source, offset, buffer, size, error) < 0)
             return FALSE;
     return source != NULL;
 }
 
+static void draw_picture(RlRun *run) {
+    static const RlCanvas canvas = {1920, 1080, 1, FALSE, "sans-serif", 13};
+    /* Both stay, since freeing the store would wait for its work in the background. */
+    static RlPyramidStore *store;
+    static RlView *view;
+    store = rl_pyramid_store_new(NULL, NULL);
+    view = rl_view_new();
+    rl_view_set_runs(view, run, NULL);
+    g_autoptr(RlScreen) screen = rl_screen_new(store);
+    g_auto(RlPicture) picture = rl_screen_draw(screen, rl_view_get_state(view), &canvas, TRUE);
+    g_assert(cairo_surface_status(picture.image) == CAIRO_STATUS_SUCCESS);
+}
+
+/* The work is "load", "picture", or the size of the buffer for a plain read. */
 gboolean bench_run_child(const char *work, const char *path, GError **error) {
-    const gboolean is_load = g_str_equal(work, "load");
+    const size_t read_size = MIN(g_ascii_strtoull(work, NULL, 10), MAX_READ_SIZE);
     const BenchCost start = bench_start();
-    g_autoptr(RlRun) run = is_load ? rl_run_load(path, NULL, error) : NULL;
-    if (is_load ? !run : !read_through(path, error))
+    g_autoptr(RlRun) run = read_size == 0 ? rl_run_load(path, NULL, error) : NULL;
+    if (read_size == 0 ? !run : !read_through(path, read_size, error))
         return FALSE;
+    if (g_str_equal(work, "picture"))
+        draw_picture(run);
     const BenchCost cost = bench_stop(start);
     const guint64 n_drawables = run ? run->n_states + run->n_events + run->n_arrows : 0;
     const guint64 n_leftovers = run ? run->n_leftovers : 0;
@@ -96,9 +117,25 @@ static gboolean measure(const char *work, const char *path, uint64_t n_expected,
     return TRUE;
 }
 
-gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error) {
+gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, size_t *best_size,
+                            GError **error) {
     const char *path = bench_get_trace(bench, trace, error);
-    return path && measure("read", path, 0, cost, error);
+    for (size_t size = MIN_READ_SIZE; path && size <= MAX_READ_SIZE; size *= 4) {
+        g_autofree char *work = g_strdup_printf("%zu", size);
+        BenchCost one;
+        if (!measure(work, path, 0, &one, error))
+            return FALSE;
+        if (size == MIN_READ_SIZE || one.wall_ms < cost->wall_ms) {
+            *cost = one;
+            *best_size = size;
+        }
+    }
+    return path != NULL;
+}
+
+gboolean bench_measure_picture(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error) {
+    const char *path = bench_get_trace(bench, trace, error);
+    return path && measure("picture", path, bench_trace_count_drawables(trace), cost, error);
 }
 
 gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error) {
@@ -111,17 +148,26 @@ gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *c
     return measure("load", path, n_drawables, cost, error);
 }
 
-gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
+static char *dup_rankline_path(GError **error) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    if (!self)
+    return self ? g_canonicalize_filename("../../../rankline", self) : NULL;
+}
+
+static gboolean run_command(const char *const *args, size_t cap, size_t n_runs, BenchCost *cost,
+                            GError **error) {
+    g_autofree char *rankline = dup_rankline_path(error);
+    if (!rankline)
         return FALSE;
-    g_autofree char *rankline = g_canonicalize_filename("../../../rankline", self);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* A child of ours would start with our own peak memory. */
-    g_strv_builder_add_many(words, "time", "--format=%U %S %M", rankline, NULL);
+    g_strv_builder_add_many(words, "time", "--format=%U %S %M", NULL);
+    g_autofree char *limit = g_strdup_printf("--as=%zu", cap);
+    if (cap > 0)
+        g_strv_builder_add_many(words, "prlimit", limit, NULL);
+    g_strv_builder_add(words, rankline);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    for (size_t i = 0; i < N_RUNS; i++) {
+    for (size_t i = 0; i < n_runs; i++) {
         g_autofree char *text = NULL;
         int status;
         const BenchCost start = bench_start();
@@ -137,6 +183,38 @@ gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError 
                                 g_ascii_strtod(rest, NULL) * 1024 / 1e6};
     }
     return TRUE;
+}
+
+gboolean bench_run_command(const char *const *args, GError **error) {
+    return run_command(args, 0, 1, &(BenchCost){0}, error);
+}
+
+gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
+    return run_command(args, 0, N_RUNS, cost, error);
+}
+
+gboolean bench_measure_capped(const char *const *args, size_t cap, BenchCost *cost,
+                              GError **error) {
+    return run_command(args, cap, 1, cost, error);
+}
+
+gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error) {
+    g_autofree char *rankline = dup_rankline_path(error);
+    if (!rankline)
+        return FALSE;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add(words, rankline);
+    g_strv_builder_addv(words, (const char **)args);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    GPid child;
+    if (!g_spawn_async(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
+                       NULL, NULL, &child, error))
+        return FALSE;
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", child);
+    int status = -1;
+    for (*peak_mb = NAN; waitpid(child, &status, WNOHANG) == 0; g_usleep(1000))
+        *peak_mb = fmax(*peak_mb, read_status_mb(path, "RssAnon:"));
+    return g_spawn_check_wait_status(status, error);
 }
 
 static gint compare_costs(gconstpointer a, gconstpointer b) {

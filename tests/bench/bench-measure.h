@@ -14,15 +14,29 @@ BenchCost bench_find_percentile(BenchCost *costs, size_t n, size_t percent);
 
 /* Each gives the run with the least wall time of five. A load fails unless it finds all of the
  * trace's drawables and no leftover. */
-gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
 gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
+gboolean bench_measure_picture(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error);
 
-/* The same for a file or a folder in any format. */
+/* A plain read, with whichever buffer from 64 KiB to 4 MiB is the fastest. */
+gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, size_t *best_size,
+                            GError **error);
+
+/* As a load, for a file or a folder in any format. */
 gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,
                             GError **error);
 
+/* Runs build/rankline once, for the file that it writes. */
+gboolean bench_run_command(const char *const *args, GError **error);
+
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
+
+/* One run, with at most `cap` bytes of address space unless that is 0. */
+gboolean bench_measure_capped(const char *const *args, size_t cap, BenchCost *cost, GError **error);
+
+/* The most private memory that one run of the command is seen to hold, looking every millisecond.
+ * The kernel's own peak would include the pages of mapped files. */
+gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error);
 
 /* The child's side: does the work, and writes the result to standard output. */
 gboolean bench_run_child(const char *work, const char *path, GError **error);

@@ -14,6 +14,7 @@ typedef struct {
 
 extern const BenchGroup bench_group_load;
 extern const BenchGroup bench_group_flood;
+extern const BenchGroup bench_group_cancel;
 extern const BenchGroup bench_group_otf2;
 extern const BenchGroup bench_group_chrome;
 extern const BenchGroup bench_group_nsight;

@@ -396,6 +396,45 @@ static void test_mutations(void) {
     g_assert_cmpuint(n_loaded, >, N_SEEDS / 2);
 }
 
+/* Past the first few megabytes, decoders find lanes and numbers in tables. These ranks, and these
+ * numbers, share a place in any table of up to a million. */
+static void test_long_log(gconstpointer is_little_endian) {
+    enum { N_STEPS = 20000, FAR = 1 << 20 };
+    g_autoptr(RlTestClog) log = rl_test_clog_new(
+        (RlTestClogOptions){.is_little_endian = GPOINTER_TO_INT(is_little_endian)});
+    for (int64_t step = 0; step < N_STEPS; step++)
+        for (int32_t far = 0; far <= FAR; far += FAR) {
+            log->rank = far;
+            rl_test_clog_event(log, 100 * step, 600);
+            rl_test_clog_event(log, 100 * step + 10, 600 + FAR);
+            rl_test_clog_event(log, 100 * step + 15, 5001);
+            rl_test_clog_message(log, 100 * step + 16, RL_TEST_SEND, 0, -1, 7, 8);
+            rl_test_clog_message(log, 100 * step + 17, far ? RL_TEST_RECV : RL_TEST_SEND, 0,
+                                 FAR - far, 7, 8);
+            rl_test_clog_event(log, 100 * step + 20, 601 + FAR);
+            rl_test_clog_cargo(log, 100 * step + 50, 601, "done", 4);
+        }
+    rl_test_clog_define_state(log, 600, 601, "outer", "red", "");
+    rl_test_clog_define_state(log, 600 + FAR, 601 + FAR, "inner", "blue", "");
+    rl_test_clog_end(log);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RlRun) run = load_as_is(log, &error);
+    g_assert_no_error(error);
+    g_assert_cmpuint(run->n_lanes, ==, 2);
+    g_assert_cmpuint(run->n_arrows, ==, N_STEPS);
+    g_assert_cmpuint(run->n_leftovers + run->warnings->len, ==, 0);
+    for (const RlLane *lane = run->lanes; lane < run->lanes + 2; lane++) {
+        g_assert_cmpuint(lane->n_edges, ==, (size_t)4 * N_STEPS);
+        g_assert_cmpuint(lane->n_events, ==, N_STEPS);
+        g_assert_cmpuint(lane->n_cargo, ==, N_STEPS);
+        for (uint32_t edge = 0; edge < lane->n_edges; edge += 4) {
+            const RlState inner = rl_lane_get_state(lane, edge + 1);
+            g_assert_cmpstr(run->categories[inner.category].name, ==, "inner");
+            g_assert_cmpint(inner.end_ns, ==, 25 * edge + 20);
+        }
+    }
+}
+
 static void test_cancelled(void) {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_cancellable_cancel(cancellable);
@@ -423,5 +462,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/clog/block-sizes", test_block_sizes);
     g_test_add_func("/clog/mutations", test_mutations);
     g_test_add_func("/clog/cancelled", test_cancelled);
+    g_test_add_data_func("/clog/long-log/big-endian", GINT_TO_POINTER(FALSE), test_long_log);
+    g_test_add_data_func("/clog/long-log/little-endian", GINT_TO_POINTER(TRUE), test_long_log);
     return g_test_run();
 }

@@ -140,7 +140,8 @@ static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
         return NULL;
     rl_clog_outcome_report(&outcome, NULL, builder);
     rl_clog_report_skipped(reader.n_skipped, builder);
-    rl_matcher_finish(matcher);
+    if (!rl_matcher_finish_job(matcher, job, error))
+        return NULL;
     rl_attributes_add_text(rl_builder_get_attributes(builder), "/header", "version", "CLOG 1");
     rl_attributes_add_int(rl_builder_get_attributes(builder), "/header", "block_size",
                           (int64_t)blocks.block_size);

@@ -3,21 +3,33 @@
 #include "formats/hdf5/rl-event-table.h"
 #include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-stored.h"
+#include "formats/nsight/rl-nsight.h"
 #include "formats/rl-format.h"
 
 #include <glib/gi18n.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* The files through which the guard's child hands back a timeline. At most one gets filled. */
+typedef struct {
+    int table;
+    int nsight;
+} Outlets;
+
 /* In the guard's child. Our own format has checksums where libhdf5 needs them; a table may not. */
-static gboolean send_table(hid_t file, gpointer fd, RlJob *job, GError **error) {
-    if (rl_h5_has_child(file, RL_H5_RUN_GROUP) || !rl_event_table_recognize(file))
+static gboolean send_timeline(hid_t file, gpointer data, RlJob *job, GError **error) {
+    const Outlets *outlets = data;
+    if (rl_h5_has_child(file, RL_H5_RUN_GROUP))
+        return TRUE;
+    if (rl_nsight_recognize(file))
+        return rl_nsight_send(file, outlets->nsight, job, error);
+    if (!rl_event_table_recognize(file))
         return TRUE;
     g_autoptr(RlBuilder) builder = rl_builder_new();
     g_autoptr(RlRun) run = rl_event_table_read(file, builder, job, error)
                                ? rl_builder_finish(builder, job, error)
                                : NULL;
-    if (!run || rl_stored_send(run, GPOINTER_TO_INT(fd), job, error))
+    if (!run || rl_stored_send(run, outlets->table, job, error))
         return run != NULL;
     g_prefix_error(error, "%s: ", _("cannot keep temporary data"));
     return FALSE;
@@ -35,29 +47,40 @@ static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GErr
     return !is_ours || rl_stored_read(file, source, run, job, error);
 }
 
-static int open_table(GError **error) {
-    const RlSpill *spill = rl_spill_get_thread_default();
-    if (spill)
-        return rl_spill_open_nameless(spill->folder, error);
-    const int table = memfd_create("rankline-table", MFD_CLOEXEC);
-    if (table < 0)
-        rl_error_from_errno(error);
-    return table;
-}
-
-static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
-    const int table = open_table(error);
-    if (table < 0)
-        return NULL;
+static RlRun *read_through(const RlSource *source, Outlets *outlets, RlJob *job, GError **error) {
     g_autoptr(RlRun) run = rl_run_new();
-    run->format = "hdf5-events";
-    const gboolean ok = rl_h5_guard_read(source->path, run->attributes, send_table,
-                                         GINT_TO_POINTER(table), job, error) &&
-                        (lseek(table, 0, SEEK_END) > 0 ? rl_stored_receive(table, run, error)
-                                                       : read_stored(source, run, job, error));
-    close(table);
+    if (!rl_h5_guard_read(source->path, run->attributes, send_timeline, outlets, job, error))
+        return NULL;
     rl_attributes_seal(run->attributes);
+    if (lseek(outlets->nsight, 0, SEEK_END) > 0)
+        return rl_nsight_receive(outlets->nsight, run->attributes, job, error);
+    run->format = "hdf5-events";
+    const gboolean ok = lseek(outlets->table, 0, SEEK_END) > 0
+                            ? rl_stored_receive(outlets->table, run, error)
+                            : read_stored(source, run, job, error);
     return ok ? g_steal_pointer(&run) : NULL;
 }
 
-const RlFormat rl_format_hdf5 = {rl_h5_recognize, read_file, NULL};
+static int open_outlet(GError **error) {
+    const RlSpill *spill = rl_spill_get_thread_default();
+    if (spill)
+        return rl_spill_open_nameless(spill->folder, error);
+    const int fd = memfd_create("rankline-timeline", MFD_CLOEXEC);
+    if (fd < 0)
+        rl_error_from_errno(error);
+    return fd;
+}
+
+static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
+    Outlets outlets = {open_outlet(error), -1};
+    if (outlets.table >= 0)
+        outlets.nsight = open_outlet(error);
+    RlRun *run = outlets.nsight >= 0 ? read_through(source, &outlets, job, error) : NULL;
+    if (outlets.table >= 0)
+        close(outlets.table);
+    if (outlets.nsight >= 0)
+        close(outlets.nsight);
+    return run;
+}
+
+const RlFormat rl_format_hdf5 = {rl_h5_recognize, read_file, rl_nsight_read_files};
