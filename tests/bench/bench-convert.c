@@ -2,6 +2,7 @@
 #include "bench-measure.h"
 #include "formats/rl-source.h"
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
