@@ -1,7 +1,6 @@
 #include "formats/rl-matcher.h"
 
 #include "base/rl-column.h"
-#include "base/rl-parallel.h"
 #include "formats/rl-message-table.h"
 #include "model/rl-builder-inline.h"
 
@@ -30,18 +29,13 @@ RlMatcher *rl_matcher_new(RlBuilder *builder) {
     return matcher;
 }
 
-static void free_matcher(gpointer data) {
-    RlMatcher *matcher = data;
+void rl_matcher_free(RlMatcher *matcher) {
     for (size_t i = 0; i < matcher->stacks.length; i++)
         g_free(((RlColumn *)matcher->stacks.data)[i].data);
     g_free(matcher->stacks.data);
     g_hash_table_unref(matcher->aside);
     rl_message_table_clear(&matcher->waiting);
     g_free(matcher);
-}
-
-void rl_matcher_free(RlMatcher *matcher) {
-    rl_parallel_discard(free_matcher, matcher, matcher->waiting.pool.length * sizeof(RlWaiting));
 }
 
 static inline RlColumn *get_stack(RlMatcher *matcher, uint32_t lane) {
@@ -237,6 +231,8 @@ gboolean rl_matcher_finish_job(RlMatcher *matcher, RlJob *job, GError **error) {
     for (size_t i = 0; matcher->waiting.n_queues > 0 && i < matcher->waiting.n_places; i++)
         if (!leave_messages(&leaving, matcher->waiting.queues[i].oldest))
             return FALSE;
+    rl_message_table_clear(&matcher->waiting); /* The index needs the memory. */
+    rl_message_table_init(&matcher->waiting);
     if (matcher->n_reversed > 0)
         rl_builder_warn(matcher->builder,
                         ngettext("%zu state ends before it begins and is left unmatched",

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/rl-column.h"
+#include "base/rl-parallel.h"
 #include "formats/rl-matcher.h"
 
 /* Links are places in the pool plus one; 0 is none. */
@@ -35,8 +36,8 @@ static inline void rl_message_table_init(RlMessageTable *table) {
 }
 
 static inline void rl_message_table_clear(RlMessageTable *table) {
-    g_free(table->queues);
-    g_free(table->pool.data);
+    rl_parallel_discard(g_free, table->queues, table->n_places * sizeof(RlMessageQueue));
+    rl_parallel_discard(g_free, table->pool.data, table->pool.length * sizeof(RlWaiting));
     *table = (RlMessageTable){0};
 }
 
