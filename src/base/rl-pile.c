@@ -33,7 +33,8 @@ gboolean rl_pile_work_report(RlPileWork *work, size_t n_more_bytes, GError **err
         return TRUE;
     if (work->n_bytes == 0)
         return rl_job_check(work->job, error);
-    const double done = (double)(work->n_bytes_done += n_more_bytes) / (double)work->n_bytes;
+    const size_t n_done = atomic_fetch_add(&work->n_bytes_done, n_more_bytes) + n_more_bytes;
+    const double done = (double)n_done / (double)work->n_bytes;
     return rl_job_report(work->job, work->fraction_before + done * (1 - work->fraction_before),
                          error);
 }

@@ -228,7 +228,7 @@ gboolean rl_draft_index(RlDraft *draft, const RlSpill *spill, RlRun *run, RlJob 
                         GError **error) {
     if (draft->file && !spill_rest(draft, spill, run, error))
         return FALSE;
-    g_autofree RlLaneDraft **lanes = g_new(RlLaneDraft *, draft->lanes.length);
+    g_autofree RlLaneDraft **lanes = g_new0(RlLaneDraft *, draft->lanes.length);
     g_autofree uint32_t *lane_numbers = g_new(uint32_t, draft->lanes.length);
     Indexing indexing = {
         .draft = draft,
