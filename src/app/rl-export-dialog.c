@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-enum { PROP_VIEW_PATH = 1 };
+enum { PROP_VIEW_PATH = 1, MAX_WARNINGS_SHOWN = 5 };
 
 struct _RlExportDialog {
     AdwWindow parent;
@@ -24,8 +24,9 @@ struct _RlExportDialog {
     RlExportPreview *preview;
     AdwToastOverlay *toasts;
     GtkSpinner *spinner;
-    GtkLabel *caption, *warnings;
-    GtkWidget *desk, *warning_bar;
+    GtkLabel *caption, *warnings, *other_warnings;
+    GtkMenuButton *more_warnings;
+    GtkWidget *desk, *warning_bar, *stale_bar;
     GtkStack *command_stack;
     GtkEditable *command;
 };
@@ -50,9 +51,18 @@ static char *dup_folder(RlExportDialog *self) {
     return g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&folder) : g_get_current_dir();
 }
 
+/* The command gives every choice of the dialog, except that a stored title is to be dropped. */
+static gboolean is_file_current(RlExportDialog *self) {
+    g_autoptr(RlSavedView) stored = rl_saved_view_read(self->view_path, NULL);
+    g_autoptr(RlSavedView) shown = rl_saved_view_new_from_view(self->view);
+    return stored && rl_saved_view_matches(stored, shown) &&
+           (shown->figure.title || !stored->figure.title || !(shown->figure.parts & RL_PART_TITLE));
+}
+
 static void update_command(RlExportDialog *self) {
     const gboolean has_command = self->view_path && rl_export_form_is_valid(self->form);
     gtk_stack_set_visible_child_name(self->command_stack, self->view_path ? "saved" : "unsaved");
+    gtk_widget_set_visible(self->stale_bar, self->view_path && !is_file_current(self));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.copy-command", has_command);
     const RlFigureOptions options = borrow_options(self);
     g_autofree char *folder = dup_folder(self);
@@ -96,14 +106,23 @@ static void on_view_changed(RlExportDialog *self, guint changes) {
     update(self);
 }
 
+static void list_warnings(GtkLabel *label, const GPtrArray *warnings, guint first, guint end) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = first; i < end; i++) {
+        g_autofree char *sentence = rl_export_dup_sentence(warnings->pdata[i]);
+        g_string_append_printf(text, "%s%s", i > first ? "\n" : "", sentence);
+    }
+    gtk_label_set_text(label, text->str);
+}
+
 static void on_drawn(RlExportDialog *self) {
     const GPtrArray *warnings = rl_export_preview_get_warnings(self->preview);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < warnings->len; i++) {
-        g_autofree char *sentence = rl_export_dup_sentence(warnings->pdata[i]);
-        g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", sentence);
-    }
-    gtk_label_set_text(self->warnings, text->str);
+    const guint n_shown = MIN(warnings->len, MAX_WARNINGS_SHOWN), n_more = warnings->len - n_shown;
+    list_warnings(self->warnings, warnings, 0, n_shown);
+    list_warnings(self->other_warnings, warnings, n_shown, warnings->len);
+    g_autofree char *more = g_strdup_printf(ngettext("%u More", "%u More", n_more), n_more);
+    gtk_menu_button_set_label(self->more_warnings, more);
+    gtk_widget_set_visible(GTK_WIDGET(self->more_warnings), n_more > 0);
     gtk_widget_set_visible(self->warning_bar, warnings->len > 0);
 }
 
@@ -207,7 +226,9 @@ static void on_copy_command(GtkWidget *widget, const char *action G_GNUC_UNUSED,
 /* A window's actions do not reach the windows above it. */
 static void on_save_view(GtkWidget *widget, const char *action G_GNUC_UNUSED,
                          GVariant *parameter G_GNUC_UNUSED) {
-    gtk_widget_activate_action(GTK_WIDGET(RL_EXPORT_DIALOG(widget)->window), "win.save-view", NULL);
+    RlExportDialog *self = RL_EXPORT_DIALOG(widget);
+    gtk_widget_activate_action(GTK_WIDGET(self->window), "win.save-view", NULL);
+    update_command(self);
 }
 
 static void rl_export_dialog_set_property(GObject *object, guint id G_GNUC_UNUSED,
@@ -256,6 +277,9 @@ static void rl_export_dialog_class_init(RlExportDialogClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, caption);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, warnings);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, warning_bar);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, more_warnings);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, other_warnings);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, stale_bar);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, command_stack);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, command);
     gtk_widget_class_bind_template_callback(widget_class, on_zoom_toggled);

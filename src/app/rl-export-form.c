@@ -53,18 +53,6 @@ static void set_text(char **text, const char *value) {
     *text = value && *value ? g_strdup(value) : NULL;
 }
 
-static guint find_preset(const RlFigureSize *size) {
-    for (guint i = 0; i < RL_N_FIGURE_PRESETS; i++) {
-        RlFigureSize preset;
-        if (rl_figure_size_parse(&preset, rl_figure_presets[i].size, rl_figure_presets[i].dpi,
-                                 NULL) &&
-            preset.is_physical == size->is_physical && preset.dpi == size->dpi &&
-            fabs(preset.width - size->width) < 0.05 && fabs(preset.height - size->height) < 0.05)
-            return i;
-    }
-    return CUSTOM;
-}
-
 static void show_number(GtkEditable *entry, double number) {
     g_autofree char *text = g_strdup_printf("%.10g", number);
     gtk_editable_set_text(entry, text);
@@ -112,7 +100,9 @@ static void check_size(RlExportForm *self, const char *size, const char *dpi) {
     mark_entry(self->height, error && !is_dpi_wrong);
     mark_entry(self->dpi, is_dpi_wrong);
     self->is_filling = TRUE;
-    gtk_drop_down_set_selected(self->preset, self->is_valid ? find_preset(&parsed) : CUSTOM);
+    const RlFigureOptions typed = {
+        .size = (char *)size, .dpi = (char *)dpi, .parts = self->options->parts};
+    gtk_drop_down_set_selected(self->preset, rl_figure_options_find_preset(&typed));
     self->is_filling = FALSE;
 }
 
@@ -127,16 +117,11 @@ static void show_stored_size(RlExportForm *self) {
     check_size(self, options->size, options->dpi);
 }
 
-static void store_preset(RlExportForm *self, guint index) {
-    set_text(&self->options->size, rl_figure_presets[index].size);
-    set_text(&self->options->dpi, rl_figure_presets[index].dpi);
-}
-
 static void on_preset_chosen(RlExportForm *self) {
     const guint index = gtk_drop_down_get_selected(self->preset);
     if (self->is_filling || index >= CUSTOM)
         return;
-    store_preset(self, index);
+    rl_figure_options_set_preset(self->options, index);
     show_stored_size(self);
     g_signal_emit_by_name(self, "changed");
 }
@@ -187,18 +172,22 @@ static void on_toggled(RlExportForm *self, GtkToggleButton *toggle) {
 static void on_part_switched(GtkSwitch *part, GParamSpec *pspec G_GNUC_UNUSED, RlExportForm *self) {
     if (self->is_filling)
         return;
+    const gboolean is_preset = gtk_drop_down_get_selected(self->preset) != CUSTOM;
     for (guint i = 0; i < G_N_ELEMENTS(self->parts); i++)
         if (self->parts[i] == part)
-            self->options->parts ^= 1U << i;
+            rl_figure_options_set_parts(self->options, self->options->parts ^ 1U << i);
+    if (is_preset)
+        show_stored_size(self);
     g_signal_emit_by_name(self, "changed");
 }
 
 void rl_export_form_edit(RlExportForm *self, RlFigureOptions *options, guint n_runs) {
     self->options = options;
     if (!options->size) {
-        set_text(&options->size, rl_figure_presets[FIRST_PRESET].size);
-        if (!options->dpi)
-            set_text(&options->dpi, rl_figure_presets[FIRST_PRESET].dpi);
+        g_autofree char *dpi = g_steal_pointer(&options->dpi);
+        rl_figure_options_set_preset(options, FIRST_PRESET);
+        if (dpi)
+            set_text(&options->dpi, dpi);
     }
     /* Here an empty entry asks for the plain title, and the switch is what leaves it out. */
     if (options->title && !*options->title) {

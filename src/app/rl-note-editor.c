@@ -73,6 +73,8 @@ static gboolean commit_place(RlNoteEditor *self) {
     return ok;
 }
 
+static void on_place_changed(RlNoteEditor *self) { gtk_widget_hide(GTK_WIDGET(self->problem)); }
+
 static void on_activate(RlNoteEditor *self) {
     g_autoptr(RlView) view = get_note(self) ? g_object_ref(self->view) : NULL;
     if (!commit_place(self))
@@ -117,6 +119,12 @@ static void on_delete(RlNoteEditor *self) {
 }
 
 static gboolean on_key(RlNoteEditor *self, guint key) {
+    GtkWidget *swatch = gtk_widget_get_focus_child(GTK_WIDGET(self->colors));
+    if (swatch && (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_ISO_Enter)) {
+        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(swatch), TRUE);
+        on_activate(self);
+        return TRUE;
+    }
     if (key != GDK_KEY_Escape)
         return FALSE;
     g_autoptr(RlView) view = detach(self);
@@ -179,6 +187,7 @@ static void rl_note_editor_class_init(RlNoteEditorClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, RlNoteEditor, colors);
     gtk_widget_class_bind_template_child(widget_class, RlNoteEditor, free_label);
     gtk_widget_class_bind_template_callback(widget_class, on_text_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_place_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_activate);
     gtk_widget_class_bind_template_callback(widget_class, on_free_label);
     gtk_widget_class_bind_template_callback(widget_class, on_delete);

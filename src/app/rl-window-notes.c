@@ -2,6 +2,7 @@
 #include "app/rl-actions.h"
 #include "app/rl-note-gestures.h"
 #include "app/rl-window-private.h"
+#include "base/rl-text.h"
 #include "view/rl-view-notes.h"
 
 #include <glib/gi18n.h>
@@ -88,6 +89,28 @@ static void on_visit(RlWindow *self, int direction) {
             self->view, g_array_index(order, int32_t, (at + order->len + direction) % order->len));
 }
 
+static void on_filter_wanted_back(GObject *toast, RlView *view) {
+    g_signal_handlers_disconnect_by_data(view, toast);
+    rl_view_set_filter(view, g_object_get_data(toast, "filter"));
+}
+
+static void on_filter_dropped(RlWindow *self, RlFilter *filter) {
+    g_autofree char *text = rl_text_dup_short(rl_filter_get_text(filter), 30);
+    g_autofree char *markup =
+        g_markup_printf_escaped(_("Cleared the filter “%s”, which hid the lane"), text);
+    AdwToast *toast = adw_toast_new(markup);
+    adw_toast_set_button_label(toast, _("_Undo"));
+    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+    adw_toast_set_timeout(toast, 10);
+    g_object_set_data_full(G_OBJECT(toast), "filter", rl_filter_ref(filter),
+                           (GDestroyNotify)rl_filter_unref);
+    g_signal_connect_object(toast, "button-clicked", G_CALLBACK(on_filter_wanted_back), self->view,
+                            0);
+    g_signal_connect_object(self->view, "notify::filter", G_CALLBACK(adw_toast_dismiss), toast,
+                            G_CONNECT_SWAPPED);
+    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
 void rl_window_add_note_actions(RlWindow *self) {
     static const RlAction actions[] = {
         {"add-note", on_add, ANY_KIND, RL_NEEDS_TIMELINE},
@@ -104,5 +127,7 @@ void rl_window_add_note_actions(RlWindow *self) {
         {"redo", on_undo, 1, RL_NEEDS_REDO},
     };
     rl_actions_add(self, actions, G_N_ELEMENTS(actions));
+    g_signal_connect_object(self->view, "filter-dropped", G_CALLBACK(on_filter_dropped), self,
+                            G_CONNECT_SWAPPED);
     rl_notes_pane_set_view(self->notes_pane, self->view);
 }

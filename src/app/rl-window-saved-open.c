@@ -11,7 +11,7 @@ typedef struct {
     RlSavedView *saved;
     RlRecovery *recovery;     /* Unless NULL, where the view came from. */
     const RlRequest *instead; /* What to open if the recovery is turned down. */
-    gboolean has_moved_runs;
+    gboolean has_moved_runs, was_given_other_run;
     RlRun *runs[RL_MAX_RUNS];
     RlAlignment *alignment;
     GError *refusal; /* Why the runs could not be aligned. */
@@ -102,8 +102,8 @@ static void find_runs(Opening *opening);
 static void on_run_chosen(RlWindow *self, const char *const *paths) {
     Opening *opening = g_object_steal_data(G_OBJECT(self->chooser), "opening");
     const int run = rl_saved_view_find_missing(opening->saved);
-    if (run >= 0)
-        rl_saved_view_relocate(opening->saved, (guint)run, paths[0]);
+    opening->was_given_other_run =
+        run >= 0 && !rl_saved_view_relocate(opening->saved, (guint)run, paths[0]);
     opening->has_moved_runs = TRUE;
     find_runs(opening);
 }
@@ -130,7 +130,10 @@ static void find_runs(Opening *opening) {
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *heading = g_strdup_printf(_("Where Is “%s”?"), name);
     g_autofree char *body = g_strdup_printf(
-        _("The view expects this run at %s, but it has been moved or deleted."), path);
+        opening->was_given_other_run
+            ? _("The file you chose is the view’s other run. Choose the one that was at %s.")
+            : _("The view expects this run at %s, but it has been moved or deleted."),
+        path);
     AdwMessageDialog *dialog =
         ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), heading, body));
     adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "locate", _("_Locate…"), NULL);

@@ -70,10 +70,8 @@ static gboolean take_size(RlFigureOptions *figure, const Options *o, GError **er
     guint preset;
     if (!rl_cli_parse_choice("--preset", o->preset, names, &preset, error))
         return FALSE;
-    if (o->preset) {
-        replace_text(&figure->size, rl_figure_presets[preset].size);
-        replace_text(&figure->dpi, rl_figure_presets[preset].dpi);
-    }
+    if (o->preset)
+        rl_figure_options_set_preset(figure, preset);
     RlFigureSize size;
     if (o->size)
         replace_text(&figure->size, o->size);
@@ -107,15 +105,16 @@ static gboolean take_parts(RlFigureOptions *figure, const char *list, guint n_ru
     g_strv_builder_add_many(builder, "all", "none", NULL);
     g_auto(GStrv) choices = g_strv_builder_end(builder), words = g_strsplit_set(list, ",; ", -1);
     const guint all = ((1U << n_parts) - 1) & ~(n_runs > 1 ? 0 : RL_PARTS_OF_TWO_RUNS);
-    figure->parts = 0;
+    guint parts = 0;
     for (GStrv word = words; *word; word++) {
         guint choice;
         if (!**word)
             continue;
         if (!rl_cli_parse_choice("--parts", *word, (const char *const *)choices, &choice, error))
             return FALSE;
-        figure->parts |= choice < n_parts ? 1U << choice : choice == n_parts ? all : 0;
+        parts |= choice < n_parts ? 1U << choice : choice == n_parts ? all : 0;
     }
+    rl_figure_options_set_parts(figure, parts);
     return TRUE;
 }
 
@@ -151,10 +150,11 @@ static gboolean take_options(RlSavedView *saved, const Options *o, const RlSelec
     }
     g_autoptr(GArray) notes = rl_cli_parse_notes(o->notes, error);
     const RlRequest request = {{NULL}, selection->filter, selection->range, notes};
-    if (!notes || !rl_saved_view_override(saved, &request, error) || !take_size(figure, o, error) ||
+    if (!notes || !rl_saved_view_override(saved, &request, error) ||
         !take_theme(figure, o->theme, error) ||
         !take_parts(figure, o->parts, saved->run_paths[1] ? 2 : 1, error) ||
-        !take_layout(saved, o->layout, error) || !take_alignment(saved, o->align, error))
+        !take_size(figure, o, error) || !take_layout(saved, o->layout, error) ||
+        !take_alignment(saved, o->align, error))
         return FALSE;
     if (!saved->run_paths[1] && (o->layout || o->align))
         rl_cli_warn(_("--layout and --align do nothing for a single run"));
@@ -190,7 +190,8 @@ static gboolean check_view_output(const char *path, GError **error) {
         rl_error_prefix_path(error, path);
         return FALSE;
     }
-    g_autoptr(RlOutput) draft = rl_output_begin(path, error);
+    g_autoptr(RlOutput) draft =
+        rl_saved_view_check_path(path, error) ? rl_output_begin(path, error) : NULL;
     return draft != NULL;
 }
 

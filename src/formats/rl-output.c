@@ -37,6 +37,18 @@ gboolean rl_output_check_input(const char *path, const char *input, GError **err
     return FALSE;
 }
 
+gboolean rl_output_check_spares_runs(const char *path, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        (!rl_run_probe(path, &cause) && !g_error_matches(cause, RL_ERROR, RL_ERROR_VIEW)))
+        return TRUE;
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT,
+                        cause ? _("holds a saved view, which would be lost; choose another name")
+                              : _("holds data that would be lost; choose another name"));
+    rl_error_prefix_path(error, path);
+    return FALSE;
+}
+
 static gboolean fail(const char *path, GError **error) {
     rl_error_from_errno(error);
     g_prefix_error(error, "%s: ", _("cannot be written"));

@@ -9,6 +9,9 @@ gboolean rl_output_has_suffix(const char *path, const char *suffix);
 /* Fails if writing to the path would replace the input: a file, a folder of traces, or NULL. */
 gboolean rl_output_check_input(const char *path, const char *input, GError **error);
 
+/* Fails if the path holds a trace or a saved view, whatever its name. */
+gboolean rl_output_check_spares_runs(const char *path, GError **error);
+
 /* A draft beside the file that it will become, for a library that writes by path. */
 typedef struct RlOutput RlOutput;
 

@@ -11,8 +11,24 @@ static void squeeze(char *text, size_t length) {
     *end = '\0';
 }
 
+/* JSON has no comments, but the reader can say so only of a file that is taken for a view. */
+static void blank_leading_comments(char *text, size_t length) {
+    for (char *at = text; at < text + length; at++) {
+        if (!g_ascii_isgraph(*at))
+            continue;
+        const char *closer = g_str_has_prefix(at, "/*")                 ? "*/"
+                             : *at == '#' || g_str_has_prefix(at, "//") ? "\n"
+                                                                        : NULL;
+        const char *end = closer ? strstr(at, closer) : NULL;
+        if (!end)
+            return;
+        memset(at, ' ', (size_t)(end - at) + strlen(closer));
+    }
+}
+
 gboolean rl_view_marker_find(const RlSource *source) {
     g_autofree char *head = g_memdup2(source->head, sizeof source->head);
+    blank_leading_comments(head, source->n_head);
     squeeze(head, source->n_head);
     if (*head != '{')
         return FALSE;

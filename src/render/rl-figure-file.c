@@ -88,6 +88,8 @@ gboolean rl_figure_export(const RlFigure *figure, const RlViewState *state, cons
     for (guint r = 0; r < state->n_runs; r++)
         if (!rl_output_check_input(path, state->runs[r]->path, error))
             return FALSE;
+    if (!rl_output_check_spares_runs(path, error))
+        return FALSE;
     g_autoptr(GBytes) bytes = rl_figure_encode(figure, state, format, warnings, error);
     if (!bytes)
         rl_error_prefix_path(error, path);

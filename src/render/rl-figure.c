@@ -4,6 +4,7 @@
 #include "render/rl-figure-facts.h"
 #include "render/rl-figure-overview.h"
 #include "render/rl-grey.h"
+#include "render/rl-heading.h"
 #include "render/rl-legend-strip.h"
 #include "render/rl-note-layer.h"
 
@@ -14,6 +15,9 @@ enum { MAX_TITLE_CHARS = 1000, N_TABLES = 2 };
 /* In font sizes. */
 static const double text_leading = 1.3, part_gap = 0.5, table_gap = 2;
 
+/* Of the height, what the lanes keep before a part gets in, and before it gets more lines. */
+static const double least_share = 0.3, fair_share = 0.45;
+
 /* The parts are given their room in the order of their worth, out of what the lanes can spare. */
 typedef struct {
     RlScene *scene;
@@ -22,9 +26,11 @@ typedef struct {
     GPtrArray *warnings;
     RlRect area;
     double lanes_height; /* What the lanes get unless more is taken. */
+    double full_height;  /* What they would get with no parts. */
     double left, width;  /* Of the time axis. */
 
     GStrv title, headline;
+    RlLegendContents contents;
     RlLegendStrip *legend;
     gboolean has_overview;
     struct {
@@ -39,6 +45,7 @@ typedef struct {
 static void clear_page(Page *page) {
     g_strfreev(page->title);
     g_strfreev(page->headline);
+    rl_legend_contents_clear(&page->contents);
     g_clear_pointer(&page->legend, rl_legend_strip_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, clear_page)
@@ -59,7 +66,22 @@ static double get_spare(const Page *page, double share, double n_lines) {
     return page->lanes_height - MAX(share * page->area.height, n_lines * page->scene->font_size);
 }
 
-static double get_spare_for_part(const Page *page) { return get_spare(page, 0.25, 5); }
+static double sum_lanes(const RlLayout *layout) {
+    double height = 0;
+    for (guint i = 0; i < layout->n_panels; i++)
+        height += layout->panels[i].panel.is_pinned ? 0 : layout->panels[i].lanes.height;
+    return height;
+}
+
+/* The timeline is laid out on trial, since a lower one moves more labels into its strips. */
+static gboolean can_spare(const Page *page, double height, double share) {
+    if (height > get_spare(page, share, 5))
+        return FALSE;
+    RlRect area = page->area;
+    area.height -= page->full_height - page->lanes_height + height;
+    const RlLayout trial = rl_layout_compute(page->scene, page->state, area, TRUE);
+    return sum_lanes(&trial) >= share * page->area.height;
+}
 
 static double get_line_height(const Page *page, RlTextStyle style) {
     return text_leading * rl_scene_get_font_size(page->scene, style);
@@ -100,13 +122,24 @@ static void plan_title(Page *page, const char *title) {
 static void grow_legend(Page *page, double extra) {
     const double before = page->legend ? rl_legend_strip_get_height(page->legend) : 0;
     g_clear_pointer(&page->legend, rl_legend_strip_free);
-    g_auto(RlLegendContents) contents = rl_legend_contents_find(page->state);
-    page->legend = rl_legend_strip_new(page->scene, page->state, &contents, page->area.width,
+    page->legend = rl_legend_strip_new(page->scene, page->state, &page->contents, page->area.width,
                                        MIN(before + MAX(extra, 0), page->area.height / 5));
     page->lanes_height -= rl_legend_strip_get_height(page->legend) - before;
 }
 
+/* Small states get another row only while the lanes have their fair share. */
+static void add_legend_rows(Page *page) {
+    const double row = rl_legend_strip_get_row_height(page->scene);
+    for (double before = 0; rl_legend_strip_get_height(page->legend) > before;) {
+        before = rl_legend_strip_get_height(page->legend);
+        if (can_spare(page, row,
+                      rl_legend_strip_lacks_large_state(page->legend) ? least_share : fair_share))
+            grow_legend(page, row);
+    }
+}
+
 static void plan_legend(Page *page) {
+    page->contents = rl_legend_contents_find(page->state);
     /* A difference map cannot be read with part of its legend. */
     grow_legend(page,
                 page->state->tracks->arrangement == RL_DIFFERENCE ? get_spare(page, 0, 2) : 0);
@@ -122,7 +155,7 @@ static void plan_headline(Page *page, const char *text) {
     g_auto(GStrv) lines =
         rl_scene_dup_wrapped(page->scene, text, RL_TEXT_SMALL, page->area.width, G_MAXUINT);
     const double height = g_strv_length(lines) * get_line_height(page, RL_TEXT_SMALL);
-    if (height > get_spare_for_part(page)) {
+    if (!can_spare(page, height, least_share)) {
         warn(page, _("the headline is left out for lack of room; make the figure larger or leave "
                      "out another part"));
         return;
@@ -133,7 +166,7 @@ static void plan_headline(Page *page, const char *text) {
 
 static void plan_overview(Page *page) {
     const double height = rl_figure_overview_get_height(page->scene, page->state);
-    page->has_overview = height <= get_spare_for_part(page);
+    page->has_overview = can_spare(page, height, least_share);
     if (page->has_overview)
         page->lanes_height -= height;
     else
@@ -175,7 +208,7 @@ static void plan_table(Page *page, const RlFigureTable *table, const char *if_le
     page->tables[page->n_tables++].n_lines = rl_figure_table_get_min_lines(table);
     share_width(page);
     if (rl_figure_table_get_min_width(table, page->scene) > page->area.width ||
-        get_tables_height(page) - before > get_spare_for_part(page)) {
+        !can_spare(page, get_tables_height(page) - before, least_share)) {
         page->n_tables--;
         share_width(page);
         warn(page, if_left_out);
@@ -192,7 +225,8 @@ static void grow_tables(Page *page, guint max_lines, double share) {
                 continue;
             const double before = get_tables_height(page);
             page->tables[i].n_lines++;
-            if (get_tables_height(page) - before > MAX(get_spare(page, share, 5), 0))
+            if (get_tables_height(page) > before &&
+                !can_spare(page, get_tables_height(page) - before, share))
                 page->tables[i].n_lines--;
             page->lanes_height -= get_tables_height(page) - before;
         }
@@ -212,8 +246,7 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
     const RlLayout trial = rl_layout_compute(page->scene, page->state, page->area, TRUE);
     page->left = trial.left;
     page->width = trial.width;
-    for (guint i = 0; i < trial.n_panels; i++)
-        page->lanes_height += trial.panels[i].panel.is_pinned ? 0 : trial.panels[i].lanes.height;
+    page->lanes_height = page->full_height = sum_lanes(&trial);
     if (figure->parts & RL_PART_TITLE)
         plan_title(page, figure->title);
     if (figure->parts & RL_PART_LEGEND)
@@ -235,10 +268,10 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
                      "store attributes, or leave out this part"));
     if (figure->parts & RL_PART_OVERVIEW)
         plan_overview(page);
-    grow_tables(page, 4, 0.25);
+    grow_tables(page, 4, least_share);
     if (page->legend)
-        grow_legend(page, get_spare_for_part(page));
-    grow_tables(page, RL_FIGURE_TABLE_MAX_ROWS + 1, 0.45);
+        add_legend_rows(page);
+    grow_tables(page, RL_FIGURE_TABLE_MAX_ROWS + 1, fair_share);
 }
 
 /* Returns the height below them. The lines may be NULL. */
@@ -282,11 +315,31 @@ static void draw(const Page *page) {
     g_autoptr(RlFrame) frame =
         rl_frame_draw(page->scene, &page->theme, page->state,
                       (RlRect){area.x, top, area.width, legend_y - top}, TRUE, NULL);
+    for (guint i = 0; page->warnings && i < frame->layout.n_panels; i++)
+        if (frame->layout.panels[i].heading.height > 0)
+            rl_heading_warn(page->scene, &frame->layout, &frame->layout.panels[i], frame->tallies,
+                            page->warnings);
     if (page->warnings)
         rl_note_layer_warn(frame->labels, page->state, page->warnings);
     if (page->legend)
         rl_legend_strip_draw(page->legend, &page->theme, (RlPoint){area.x, legend_y});
     add_tables(page, tables_y);
+}
+
+static void warn_of_missing_glyphs(RlScene *scene, GPtrArray *warnings) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < scene->items->len; i++) {
+        const RlSceneItem *item = &g_array_index(scene->items, RlSceneItem, i);
+        if (item->kind != RL_SCENE_TEXT ||
+            pango_layout_get_unknown_glyphs_count(
+                rl_scene_get_layout(scene, item->text, item->style)) == 0 ||
+            !g_hash_table_add(seen, (gpointer)item->text))
+            continue;
+        g_autofree char *text = rl_text_dup_short(item->text, 40);
+        g_ptr_array_add(warnings, g_strdup_printf(_("some characters of “%s” are drawn as boxes; "
+                                                    "install a font that has them"),
+                                                  text));
+    }
 }
 
 RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state, GPtrArray *warnings) {
@@ -313,6 +366,8 @@ RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state, GPtrAr
                       page.theme.ground);
     plan(&page, figure, &facts);
     draw(&page);
+    if (warnings)
+        warn_of_missing_glyphs(page.scene, warnings);
     if (is_grey)
         rl_grey_finish_scene(page.scene);
     return page.scene;

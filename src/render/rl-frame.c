@@ -39,11 +39,39 @@ static gboolean add_lane_label(RlScene *scene, const RlLayout *layout, const RlP
     return TRUE;
 }
 
+static RlColor get_label_color(const RlTheme *theme, const RlTracks *tracks, size_t track) {
+    return tracks->arrangement == RL_INTERLEAVED
+               ? rl_color_mix(rl_theme_get_run_tint(theme, tracks->tracks[track].run), theme->ink,
+                              70)
+               : theme->ink;
+}
+
+static void add_callout_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame *frame,
+                                    const RlPanelLayout *panel, GArray *taken) {
+    const RlViewState *state = frame->state;
+    for (guint i = 0; i < state->notes->len; i++) {
+        const RlNote *note = &g_array_index(state->notes, RlNote, i);
+        if (note->kind != RL_NOTE_CALLOUT || rl_view_state_check_note(state, note))
+            continue;
+        const uint32_t lane = rl_run_find_lane(state->runs[note->run], note->rank, note->thread),
+                       track = state->tracks->by_lane[note->run][lane];
+        gboolean is_outlier = FALSE;
+        for (guint k = 0; k < frame->outliers->len; k++)
+            is_outlier |= g_array_index(frame->outliers, uint32_t, k) == track;
+        if (rl_layout_find_track(&frame->layout, track) == panel)
+            add_lane_label(
+                scene, &frame->layout, panel, track,
+                is_outlier || panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
+                is_outlier ? theme->leftover : get_label_color(theme, state->tracks, track), taken);
+    }
+}
+
 static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame *frame,
                             const RlPanelLayout *panel) {
     const RlLayout *layout = &frame->layout;
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(double));
     rl_scene_begin_group(scene, "lane-labels", NULL);
+    add_callout_lane_labels(scene, theme, frame, panel, taken);
     for (guint i = 0; i < frame->outliers->len; i++) {
         const size_t track = g_array_index(frame->outliers, uint32_t, i);
         if (rl_layout_find_track(layout, track) != panel)
@@ -97,12 +125,8 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     for (size_t track = first - (first - panel->panel.first_track) % stride; track <= last;
          track += stride)
         if (tracks[track].depth <= 0)
-            add_lane_label(
-                scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
-                is_interleaved
-                    ? rl_color_mix(rl_theme_get_run_tint(theme, tracks[track].run), theme->ink, 70)
-                    : theme->ink,
-                taken);
+            add_lane_label(scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
+                           get_label_color(theme, frame->state->tracks, track), taken);
     rl_scene_end_group(scene);
 }
 

@@ -4,15 +4,39 @@
 
 #include <glib/gi18n.h>
 
-static char *dup_tally(const RlArrowTally *tally) {
-    if (tally->rarity == 0)
-        return NULL;
-    g_autofree char *n_drawn = rl_text_dup_count(tally->n_in_view > 0 ? tally->n_drawn : 1);
-    g_autofree char *n_all =
-        rl_text_dup_count(tally->n_in_view > 0 ? tally->n_in_view : UINT64_C(1) << tally->rarity);
-    return g_strdup_printf(tally->n_in_view > 0 ? _("%s of %s messages drawn")
-                                                : _("%s in %s messages drawn"),
-                           n_drawn, n_all);
+typedef enum { FULL, SHORT, TERSE, N_FORMS } Form;
+
+/* What a reader must know to read the panel rightly. */
+typedef struct {
+    char *forms[N_FORMS];
+} Remark;
+
+static void clear_remark(gpointer remark) {
+    for (Form form = FULL; form < N_FORMS; form++)
+        g_free(((Remark *)remark)->forms[form]);
+}
+
+/* Takes the full form. */
+static void add_remark(GArray *remarks, char *full, const char *shorter, const char *terse) {
+    Remark remark = {{NULL, g_strdup(shorter), g_strdup(terse)}};
+    remark.forms[FULL] = full;
+    g_array_append_val(remarks, remark);
+}
+
+static void add_tally(GArray *remarks, const RlArrowTally *tally) {
+    const uint64_t n_drawn = tally->n_in_view > 0 ? tally->n_drawn : 1,
+                   n_all = tally->n_in_view > 0 ? tally->n_in_view : UINT64_C(1) << tally->rarity;
+    const double percent = 100 * (double)n_drawn / (double)n_all;
+    g_autofree char *drawn = rl_text_dup_count(n_drawn), *all = rl_text_dup_count(n_all);
+    g_autofree char *share =
+        percent < 1 ? g_strdup(_("< 1 %")) : g_strdup_printf(_("%.0f %%"), percent);
+    g_autofree char *shorter = g_strdup_printf(_("%s of messages"), share),
+                    *terse = g_strdup_printf(_("%s of arrows"), share);
+    add_remark(remarks,
+               g_strdup_printf(tally->n_in_view > 0 ? _("%s of %s messages drawn")
+                                                    : _("%s in %s messages drawn"),
+                               drawn, all),
+               shorter, terse);
 }
 
 /* Returns where it ends. */
@@ -45,55 +69,102 @@ static double add_run(RlScene *scene, const RlTheme *theme, const RlViewState *s
 }
 
 /* Most important first. */
-static GPtrArray *list_remarks(const RlViewState *state, const RlPanel *panel,
-                               const RlArrowTally *tallies, gboolean is_figure) {
-    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+static GArray *list_remarks(const RlLayout *layout, const RlPanel *panel,
+                            const RlArrowTally *tallies) {
+    const RlViewState *state = layout->state;
+    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(Remark));
+    g_array_set_clear_func(remarks, clear_remark);
     const guint last = panel->run + panel->n_runs - 1;
-    g_ptr_array_add(remarks, last == 1 ? rl_alignment_dup_description(state->alignment) : NULL);
+    const gboolean is_scaled = state->alignment->kind == RL_ALIGN_ITERATION;
+    if (last == 1 && state->alignment->kind != RL_ALIGN_START)
+        add_remark(remarks, rl_alignment_dup_description(state->alignment),
+                   is_scaled ? _("scaled to meet A") : _("shifted"),
+                   is_scaled ? _("scaled") : _("shifted"));
     for (guint r = panel->run; r <= last; r++) {
         const size_t n_lone = state->tracks->n_lone_lanes[r];
+        const char *letter = r == 0 ? "A" : "B";
+        g_autofree char *shorter = g_strdup_printf(_("%zu only in %s"), n_lone, letter);
         if (n_lone > 0)
-            g_ptr_array_add(remarks, g_strdup_printf(ngettext("%zu lane only in %s",
-                                                              "%zu lanes only in %s", n_lone),
-                                                     n_lone, r == 0 ? "A" : "B"));
+            add_remark(
+                remarks,
+                g_strdup_printf(ngettext("%zu lane only in %s", "%zu lanes only in %s", n_lone),
+                                n_lone, letter),
+                shorter, shorter);
     }
-    if (state->hides_arrows)
-        g_ptr_array_add(remarks, is_figure ? NULL : g_strdup(_("messages hidden")));
-    else if (!rl_arrow_limits_are_none(&state->arrow_limits))
-        g_ptr_array_add(remarks, g_strdup(_("messages limited by tag or size")));
+    if (state->hides_arrows) {
+        if (!layout->is_figure)
+            add_remark(remarks, g_strdup(_("messages hidden")), _("messages hidden"),
+                       _("no arrows"));
+        return remarks;
+    }
+    if (!rl_arrow_limits_are_none(&state->arrow_limits))
+        add_remark(remarks, g_strdup(_("messages limited by tag or size")), _("messages limited"),
+                   _("arrows limited"));
     RlArrowTally tally = tallies[panel->run];
     if (panel->n_runs > 1)
         tally = (RlArrowTally){
             MAX(tally.rarity, tallies[1].rarity), tally.n_drawn + tallies[1].n_drawn,
             tally.n_in_view > 0 && tallies[1].n_in_view > 0 ? tally.n_in_view + tallies[1].n_in_view
                                                             : 0};
-    g_ptr_array_add(remarks, state->hides_arrows ? NULL : dup_tally(&tally));
+    if (tally.rarity > 0)
+        add_tally(remarks, &tally);
     return remarks;
+}
+
+static char *dup_joined(const GArray *remarks, guint n_remarks, Form form) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < n_remarks; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? " · " : "",
+                               g_array_index(remarks, Remark, i).forms[form]);
+    return g_string_free(text, FALSE);
+}
+
+static RlTextStyle get_style(Form form) { return form == TERSE ? RL_TEXT_SMALL : 0; }
+
+static double measure(RlScene *scene, const GArray *remarks, guint n_remarks, Form form) {
+    g_autofree char *text = dup_joined(remarks, n_remarks, form);
+    return rl_scene_measure(scene, text, get_style(form));
+}
+
+/* How many fit at their tersest, if each run keeps a little of its name. */
+static guint count_fitting(RlScene *scene, const RlPanelLayout *panel, const GArray *remarks) {
+    const double room = panel->heading.width - panel->panel.n_runs * 7 * scene->font_size;
+    guint n_remarks = remarks->len;
+    while (n_remarks > 0 && measure(scene, remarks, n_remarks, TERSE) > room)
+        n_remarks--;
+    return n_remarks;
 }
 
 void rl_heading_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
                      const RlPanelLayout *panel, const RlArrowTally *tallies) {
     const RlRect rect = panel->heading;
+    g_autoptr(GArray) remarks = list_remarks(layout, &panel->panel, tallies);
+    const guint n_remarks = count_fitting(scene, panel, remarks), n_runs = panel->panel.n_runs;
+    const double run_width = (rect.width - measure(scene, remarks, n_remarks, TERSE)) / n_runs;
     RlPoint at = {rect.x, rect.y + rect.height - 0.85 * scene->font_size};
     /* Where there is little room, the names get it. */
-    const gboolean has_lengths = rect.width / panel->panel.n_runs >= 17 * scene->font_size;
+    const gboolean has_lengths =
+        rect.width / n_runs >= 17 * scene->font_size && run_width >= 13 * scene->font_size;
     rl_scene_begin_group(scene, "heading", NULL);
-    for (guint i = 0; i < panel->panel.n_runs; i++)
+    for (guint i = 0; i < n_runs; i++)
         at.x = add_run(scene, theme, layout->state, panel->panel.run + i, at,
-                       rect.x + rect.width * (i + 1) / panel->panel.n_runs, has_lengths);
-    g_autoptr(GPtrArray) remarks =
-        list_remarks(layout->state, &panel->panel, tallies, layout->is_figure);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < remarks->len; i++) {
-        const size_t length = text->len;
-        if (remarks->pdata[i])
-            g_string_append_printf(text, "%s%s", length > 0 ? " · " : "",
-                                   (const char *)remarks->pdata[i]);
-        if (rl_scene_measure(scene, text->str, 0) > rect.x + rect.width - at.x)
-            g_string_truncate(text, length);
-    }
-    if (text->len > 0)
-        rl_scene_add_text(scene, (RlPoint){rect.x + rect.width, at.y}, text->str, RL_TEXT_END,
-                          theme->faint_ink);
+                       rect.x + run_width * (i + 1), has_lengths);
+    Form form = FULL;
+    while (form < TERSE && measure(scene, remarks, n_remarks, form) > rect.x + rect.width - at.x)
+        form++;
+    g_autofree char *text = dup_joined(remarks, n_remarks, form);
+    if (n_remarks > 0)
+        rl_scene_add_text(scene, (RlPoint){rect.x + rect.width, at.y}, text,
+                          RL_TEXT_END | get_style(form), theme->faint_ink);
     rl_scene_end_group(scene);
+}
+
+void rl_heading_warn(RlScene *scene, const RlLayout *layout, const RlPanelLayout *panel,
+                     const RlArrowTally *tallies, GPtrArray *warnings) {
+    g_autoptr(GArray) remarks = list_remarks(layout, &panel->panel, tallies);
+    for (guint i = count_fitting(scene, panel, remarks); i < remarks->len; i++)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf(_("there is no room to say “%s”; make the figure wider or "
+                                          "say it in the caption"),
+                                        g_array_index(remarks, Remark, i).forms[FULL]));
 }

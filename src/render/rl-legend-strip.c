@@ -36,6 +36,7 @@ struct RlLegendStrip {
     RlScene *scene;
     double width, max_name_width;
     GArray *entries;
+    gboolean lacks_large_state;
 };
 
 static void clear_entry(gpointer entry) { g_free(((Entry *)entry)->text); }
@@ -129,6 +130,10 @@ static double get_share(const GArray *states, guint index) {
     return MAX(entry->shares[0], entry->shares[1]);
 }
 
+static gboolean is_large(const GArray *states, guint index) {
+    return get_share(states, index) > 0.05 * get_share(states, 0);
+}
+
 /* FALSE if some are left out. */
 static gboolean append_states(RlLegendStrip *legend, const GArray *states, guint symbols,
                               guint n_rows) {
@@ -143,11 +148,11 @@ static gboolean append_states(RlLegendStrip *legend, const GArray *states, guint
     /* Small states make room for the symbols, and the symbols for the large states. */
     for (;;) {
         g_array_set_size(legend->entries, n_listed);
+        legend->lacks_large_state = n_listed < n_seen && is_large(states, n_listed);
         if (append_tail(legend, n_seen - n_listed, symbols) <= n_rows ||
             (n_listed == 0 && symbols == 0))
             return n_listed == n_seen;
-        if (symbols != 0 &&
-            (n_listed <= 1 || get_share(states, n_listed - 1) > 0.05 * get_share(states, 0)))
+        if (symbols != 0 && (n_listed <= 1 || is_large(states, n_listed - 1)))
             symbols &= symbols - 1;
         else
             n_listed--;
@@ -185,7 +190,7 @@ RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state,
                                    const RlLegendContents *contents, double width,
                                    double max_height) {
     RlLegendStrip *legend = g_new(RlLegendStrip, 1);
-    *legend = (RlLegendStrip){scene, width, width, g_array_new(FALSE, FALSE, sizeof(Entry))};
+    *legend = (RlLegendStrip){scene, width, width, g_array_new(FALSE, FALSE, sizeof(Entry)), FALSE};
     g_array_set_clear_func(legend->entries, clear_entry);
     const guint n_rows =
         (guint)CLAMP((max_height / scene->font_size - 0.2) / row_height + 1e-6, 1, 4);
@@ -211,6 +216,14 @@ double rl_legend_strip_get_height(const RlLegendStrip *legend) {
     return get_last(legend)
                ? ((get_last(legend)->row + 1) * row_height + 0.2) * legend->scene->font_size
                : 0;
+}
+
+gboolean rl_legend_strip_lacks_large_state(const RlLegendStrip *legend) {
+    return legend->lacks_large_state;
+}
+
+double rl_legend_strip_get_row_height(const RlScene *scene) {
+    return row_height * scene->font_size;
 }
 
 static void add_scale(RlScene *scene, const RlTheme *theme, RlPoint at, double height) {

@@ -23,4 +23,9 @@ void rl_legend_strip_free(RlLegendStrip *legend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlLegendStrip, rl_legend_strip_free)
 
 double rl_legend_strip_get_height(const RlLegendStrip *legend);
+double rl_legend_strip_get_row_height(const RlScene *scene);
+
+/* Whether a state that catches the eye is among those only counted. */
+gboolean rl_legend_strip_lacks_large_state(const RlLegendStrip *legend);
+
 void rl_legend_strip_draw(const RlLegendStrip *legend, const RlTheme *theme, RlPoint corner);

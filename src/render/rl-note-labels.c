@@ -8,7 +8,7 @@
 enum { MAX_LINES = 8, MAX_CHARS = 600, MAX_WINDOW_ROWS = 2, MAX_FAILURES = 12, N_STEPS = 24 };
 
 /* In font sizes. */
-static const double row_pitch = 1.9, gap = 0.25, reach = 1.5, low_panel = 9;
+static const double row_pitch = 1.9, gap = 0.25, reach = 1.5, low_panel = 9, bar_room = 0.6;
 
 static double get_height(const RlScene *scene, guint n_lines) {
     return (n_lines * RL_NOTE_LINE_HEIGHT + 0.4) * scene->font_size;
@@ -26,6 +26,34 @@ static char *dup_text(const RlNote *note) {
                                       : g_steal_pointer(&length);
 }
 
+static gboolean is_whole(const char *text, GStrv lines) {
+    const guint n_lines = g_strv_length(lines);
+    return n_lines > 0 && g_str_has_suffix(text, lines[n_lines - 1]);
+}
+
+/* Sets the label's lines, which the caller frees, and its size. A cut span keeps its duration. */
+static void wrap(RlScene *scene, const RlNote *note, double width, guint max_lines,
+                 RlNoteLabel *label) {
+    g_autofree char *text = g_strchomp(dup_text(note));
+    label->lines = rl_scene_dup_wrapped(scene, text, 0, width, max_lines);
+    label->is_cut = !is_whole(text, label->lines);
+    if (label->is_cut && note->kind == RL_NOTE_SPAN && *note->text) {
+        const char *length = g_strrstr(text, " (");
+        g_autofree char *words = g_strndup(text, (gsize)(length - text));
+        g_strfreev(label->lines);
+        label->lines = rl_scene_dup_wrapped(scene, words, 0, width, max_lines);
+        char **last = &label->lines[g_strv_length(label->lines) - 1];
+        g_autofree char *start =
+            rl_scene_dup_fitted(scene, *last, 0, width - rl_scene_measure(scene, length, 0));
+        g_free(*last);
+        *last = g_strconcat(start ? start : "…", length, NULL);
+    }
+    label->box = (RlRect){0, 0, 0, get_height(scene, g_strv_length(label->lines))};
+    for (GStrv line = label->lines; *line; line++)
+        label->box.width = MAX(label->box.width, rl_scene_measure(scene, *line, 0) +
+                                                     2 * RL_NOTE_PADDING * scene->font_size);
+}
+
 static void find_ends(const RlLayout *layout, const RlNote *note, RlNoteLabel *label) {
     label->left = MAX(rl_layout_get_run_x(layout, note->run, note->range.from_ns), layout->left);
     label->right = MIN(rl_layout_get_run_x(layout, note->run, note->range.to_ns),
@@ -36,25 +64,37 @@ static guint count_strips(const RlLayout *layout) {
     return layout->state->tracks->arrangement == RL_STACKED ? layout->state->n_runs : 1;
 }
 
-/* In a low figure, a callout's label would hide too much of the lanes. */
+/* In a low figure, a label would hide too much of the lanes. */
+static gboolean is_low(const RlScene *scene, const RlLayout *layout) {
+    return layout->is_figure &&
+           layout->area.height / count_strips(layout) < low_panel * scene->font_size;
+}
+
 static gboolean wants_strip(const RlScene *scene, const RlLayout *layout, const RlNote *note,
                             const RlPanel *panel) {
     return note->run - panel->run < panel->n_runs &&
-           (note->kind != RL_NOTE_CALLOUT ||
-            (layout->is_figure &&
-             layout->area.height / count_strips(layout) < low_panel * scene->font_size));
+           (note->kind != RL_NOTE_CALLOUT || is_low(scene, layout));
 }
 
 typedef struct {
-    guint note, row;
+    guint note, row, n_rows;
+    guint max_lines;    /* 0 if the text is not wrapped. */
     double x, width;    /* Of the label. */
     double left, right; /* Of the line or the span. */
     gboolean is_callout;
+    gboolean hides_bar; /* The label stands over a span that is no wider. */
 } Seat;
 
-static gint compare_lengths(gconstpointer a, gconstpointer b) {
+/* A staircase seats the labels from one side, each as a flag that points to that side. */
+typedef enum { BY_LENGTH, STAIRS_RIGHT, STAIRS_LEFT, N_SEATINGS } Seating;
+
+/* Short spans come first, so that they lie under the long ones that hold them. */
+static gint compare_seats(gconstpointer a, gconstpointer b, gpointer seating) {
     const Seat *x = a, *y = b;
-    return RL_COMPARE(x->right - x->left, y->right - y->left);
+    const gint order = RL_COMPARE(x->right - x->left, y->right - y->left);
+    return order != 0 || *(Seating *)seating == BY_LENGTH ? order
+           : *(Seating *)seating == STAIRS_LEFT           ? RL_COMPARE(x->left, y->left)
+                                                          : RL_COMPARE(y->left, x->left);
 }
 
 static gboolean covers(const Seat *seat, double x, double margin) {
@@ -68,7 +108,7 @@ static int32_t judge_seat(const Seat *seat, const Seat *others, guint n_others, 
     for (const Seat *other = others; other < others + n_others; other++) {
         const Seat *upper = other->row > seat->row ? other : seat,
                    *lower = upper == seat ? other : seat;
-        if (other->row != seat->row)
+        if (upper->row >= lower->row + lower->n_rows)
             n_crossed += covers(lower, upper->left, 0) || covers(lower, upper->right, 0);
         else if (MIN(seat->x, seat->left) < MAX(other->x + other->width, other->right) + margin &&
                  MIN(other->x, other->left) < MAX(seat->x + seat->width, seat->right) + margin)
@@ -77,29 +117,35 @@ static int32_t judge_seat(const Seat *seat, const Seat *others, guint n_others, 
     return n_crossed;
 }
 
-/* A label stands inside its span if it fits, else beside it like a flag, else over it. */
-static gboolean find_seat(const RlLayout *layout, Seat *seat, const Seat *others, guint n_others,
-                          guint n_rows, double font) {
+/* A label stands inside its span if it fits, else beside it like a flag, else over it. Returns the
+ * labels crossed, or -1 if there is no seat. */
+static int32_t find_seat(const RlLayout *layout, Seat *seat, const GArray *others, guint n_rows,
+                         Seating seating, double font) {
+    static const int32_t place_costs[N_SEATINGS][3] = {{0, 0, 3}, {0, 6, 7}, {6, 0, 7}};
     const double middle = CLAMP((seat->left + seat->right - seat->width) / 2, layout->left,
                                 layout->left + layout->width - seat->width);
-    const gboolean fits = seat->right - seat->left >= seat->width + font;
+    const gboolean fits = seat->right - seat->left >= seat->width + 1.5 * font;
     const double inset = seat->is_callout ? MIN(font, seat->width / 2) : 0;
     const double places[] = {fits ? middle : seat->right - inset, seat->left - seat->width + inset,
                              middle};
     Seat trial = *seat;
-    int32_t least = INT32_MAX;
-    for (trial.row = 0; trial.row < n_rows; trial.row++)
+    int32_t least = INT32_MAX, least_crossed = -1;
+    for (trial.row = 0; trial.row + trial.n_rows <= n_rows; trial.row++)
         for (size_t i = 0; i < (fits ? 1 : G_N_ELEMENTS(places)); i++) {
             trial.x = places[i];
-            const int32_t n_crossed = judge_seat(&trial, others, n_others, gap * font);
-            const int32_t cost = 2 * n_crossed + (i == 2 ? 3 : 0) + (int32_t)trial.row;
+            trial.hides_bar = i == 2 && seat->right > seat->left;
+            const int32_t n_crossed =
+                judge_seat(&trial, (const Seat *)(gpointer)others->data, others->len, gap * font);
+            const int32_t cost = (seating == BY_LENGTH ? 2 : 8) * n_crossed +
+                                 place_costs[seating][i] + (int32_t)trial.row;
             if (n_crossed >= 0 && cost < least && trial.x >= layout->left &&
                 trial.x + trial.width <= layout->left + layout->width + 0.01) {
                 least = cost;
+                least_crossed = n_crossed;
                 *seat = trial;
             }
         }
-    return least < INT32_MAX;
+    return least_crossed;
 }
 
 /* The window's strip keeps its height while one pans; a figure's is as high as it must be. */
@@ -108,68 +154,129 @@ static guint get_most_rows(const RlScene *scene, const RlLayout *layout, const R
     for (guint i = 0; i < layout->state->notes->len; i++)
         n_notes += (guint)wants_strip(scene, layout, get_note(layout, i), panel);
     const guint n_sharing = n_notes == layout->state->notes->len ? 1 : count_strips(layout);
-    const guint n_rows =
-        (guint)MAX(layout->area.height * 0.3 / n_sharing / (row_pitch * scene->font_size), 0);
-    return MIN(MIN(n_rows, n_notes), layout->is_figure ? G_MAXUINT : MAX_WINDOW_ROWS);
+    const guint n_rows = (guint)MAX(layout->area.height * (layout->is_figure ? 0.4 : 0.3) /
+                                        n_sharing / (row_pitch * scene->font_size),
+                                    0);
+    return layout->is_figure ? n_rows : MIN(MIN(n_rows, n_notes), MAX_WINDOW_ROWS);
 }
 
-/* Short spans come first, so that they lie under the long ones that hold them. */
-static GArray *seat_labels(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+static void wrap_for_strip(RlScene *scene, const RlLayout *layout, const Seat *seat,
+                           RlNoteLabel *label) {
+    wrap(scene, get_note(layout, seat->note),
+         layout->width - 2 * RL_NOTE_PADDING * scene->font_size - 1, seat->max_lines, label);
+}
+
+/* A figure wraps a text that is wider than the lanes. Only a low one would rather cut it than lay
+ * it on the lanes. */
+static gboolean size_seat(RlScene *scene, const RlLayout *layout, guint n_rows, Seat *seat) {
+    const double font = scene->font_size;
+    g_autofree char *text = dup_text(get_note(layout, seat->note));
+    seat->n_rows = 1;
+    seat->width = rl_scene_measure(scene, text, 0) + 2 * RL_NOTE_PADDING * font;
+    if (seat->width <= layout->width || !layout->is_figure)
+        return *text && seat->width <= layout->width;
+    seat->max_lines = MIN(n_rows * 3 / 2, 4);
+    while (get_height(scene, seat->max_lines) > n_rows * row_pitch * font)
+        seat->max_lines--;
+    RlNoteLabel label;
+    wrap_for_strip(scene, layout, seat, &label);
+    g_strfreev(label.lines);
+    seat->width = label.box.width;
+    seat->n_rows = (guint)ceil(label.box.height / (row_pitch * font));
+    return !label.is_cut || is_low(scene, layout);
+}
+
+static GArray *list_seats(RlScene *scene, const RlLayout *layout, const RlPanel *panel,
+                          guint n_rows) {
     GArray *seats = g_array_new(FALSE, FALSE, sizeof(Seat));
-    const guint n_rows = get_most_rows(scene, layout, panel);
     for (guint i = 0; n_rows > 0 && i < layout->state->notes->len; i++) {
         const RlNote *note = get_note(layout, i);
         if (!wants_strip(scene, layout, note, panel) || note->is_placed ||
             rl_view_state_check_note(layout->state, note))
             continue;
-        g_autofree char *text = dup_text(note);
         RlNoteLabel label;
         find_ends(layout, note, &label);
-        const Seat seat = {i,
-                           0,
-                           0,
-                           rl_scene_measure(scene, text, 0) +
-                               2 * RL_NOTE_PADDING * scene->font_size,
-                           label.left,
-                           label.right,
-                           note->kind == RL_NOTE_CALLOUT};
-        if (*text && seat.width <= layout->width)
+        Seat seat = {.note = i,
+                     .left = label.left,
+                     .right = label.right,
+                     .is_callout = note->kind == RL_NOTE_CALLOUT};
+        if (size_seat(scene, layout, n_rows, &seat))
             g_array_append_val(seats, seat);
     }
-    g_array_sort(seats, compare_lengths);
-    guint n_seated = 0;
-    for (guint i = 0; i < seats->len; i++) {
-        Seat *all = (Seat *)(gpointer)seats->data, seat = all[i];
-        if (find_seat(layout, &seat, all, n_seated, n_rows, scene->font_size))
-            all[n_seated++] = seat;
+    return seats;
+}
+
+/* The seating with the fewest labels that are crossed by a line or left to the lanes. */
+static GArray *seat_labels(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+    const guint n_rows = get_most_rows(scene, layout, panel);
+    g_autoptr(GArray) wanted = list_seats(scene, layout, panel, n_rows);
+    GArray *best = NULL;
+    int32_t least = INT32_MAX;
+    for (Seating seating = BY_LENGTH; seating < N_SEATINGS && least > 0; seating++) {
+        g_autoptr(GArray) seats = g_array_new(FALSE, FALSE, sizeof(Seat));
+        g_array_sort_with_data(wanted, compare_seats, &seating);
+        int32_t cost = 0;
+        for (guint i = 0; i < wanted->len; i++) {
+            Seat seat = g_array_index(wanted, Seat, i);
+            const int32_t n_crossed =
+                find_seat(layout, &seat, seats, n_rows, seating, scene->font_size);
+            cost += n_crossed < 0 ? 3 : n_crossed;
+            if (n_crossed >= 0)
+                g_array_append_val(seats, seat);
+        }
+        if (cost < least) {
+            least = cost;
+            g_clear_pointer(&best, g_array_unref);
+            best = g_steal_pointer(&seats);
+        }
     }
-    return g_array_set_size(seats, n_seated);
+    return best;
+}
+
+/* In a figure, the bars that their own labels would hide get a place below all the labels. */
+static double get_bar_room(const RlScene *scene, const RlLayout *layout, const GArray *seats) {
+    for (guint i = 0; layout->is_figure && i < seats->len; i++)
+        if (g_array_index(seats, Seat, i).hides_bar)
+            return bar_room * scene->font_size;
+    return 0;
 }
 
 double rl_note_labels_measure_strip(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
     g_autoptr(GArray) seats = layout->is_figure ? seat_labels(scene, layout, panel) : NULL;
     guint n_rows = seats ? 0 : get_most_rows(scene, layout, panel);
     for (guint i = 0; seats && i < seats->len; i++)
-        n_rows = MAX(n_rows, g_array_index(seats, Seat, i).row + 1);
-    return n_rows > 0 ? (n_rows * row_pitch + 0.1) * scene->font_size : 0;
+        n_rows =
+            MAX(n_rows, g_array_index(seats, Seat, i).row + g_array_index(seats, Seat, i).n_rows);
+    return n_rows > 0 ? (n_rows * row_pitch + 0.1) * scene->font_size +
+                            (seats ? get_bar_room(scene, layout, seats) : 0)
+                      : 0;
 }
 
 static void fill_strip(RlScene *scene, const RlLayout *layout, const RlPanelLayout *panel,
                        RlNoteLabel *labels) {
     g_autoptr(GArray) seats = seat_labels(scene, layout, &panel->panel);
+    const double font = scene->font_size, room = get_bar_room(scene, layout, seats),
+                 bottom = panel->strip.y + panel->strip.height - room - gap * font;
     for (guint i = 0; i < seats->len; i++) {
         const Seat *seat = &g_array_index(seats, Seat, i);
         RlNoteLabel *label = &labels[seat->note];
-        const double y =
-            panel->strip.y + panel->strip.height - (seat->row + 1) * row_pitch * scene->font_size;
         if (label->why_unseen)
             continue;
         label->is_in_strip = TRUE;
-        label->lines = g_new0(char *, 2);
-        label->lines[0] = dup_text(get_note(layout, seat->note));
-        label->box = (RlRect){seat->x, rl_scene_snap(scene, y), seat->width, get_height(scene, 1)};
-        if (get_note(layout, seat->note)->kind != RL_NOTE_CALLOUT)
-            label->anchor.y = label->box.y + label->box.height / 2;
+        if (seat->max_lines > 0) {
+            wrap_for_strip(scene, layout, seat, label);
+        } else {
+            label->lines = g_new0(char *, 2);
+            label->lines[0] = dup_text(get_note(layout, seat->note));
+        }
+        const double height = get_height(scene, g_strv_length(label->lines));
+        label->box =
+            (RlRect){seat->x, rl_scene_snap(scene, bottom - seat->row * row_pitch * font - height),
+                     seat->width, height};
+        if (seat->hides_bar && room > 0)
+            label->anchor.y = bottom + (room + gap * font) / 2;
+        else if (!seat->hides_bar && !seat->is_callout)
+            label->anchor.y = label->box.y + height / 2;
     }
 }
 
@@ -277,7 +384,8 @@ static gboolean find_place(const Placer *placer, guint index, RlNoteLabel *trial
                               ? distance
                               : fabs(distance - reach * font) +
                                     0.002 * font * hypot(column - 6, row + 6) +
-                                    (fabs(nearest.y - anchor.y) < 0.8 * font ? 3 * font : 0);
+                                    (fabs(nearest.y - anchor.y) < 0.8 * font ? 3 * font : 0) +
+                                    (fabs(nearest.y - anchor.y) < 0.3 * font ? 30 * font : 0);
             if (cost < least)
                 cost += judge_place(placer, index, trial);
             if (cost < least) {
@@ -289,11 +397,6 @@ static gboolean find_place(const Placer *placer, guint index, RlNoteLabel *trial
     return least < INFINITY;
 }
 
-static gboolean is_whole(const char *text, GStrv lines) {
-    const guint n_lines = g_strv_length(lines);
-    return n_lines > 0 && g_str_has_suffix(text, lines[n_lines - 1]);
-}
-
 /* Tries the text in a handy shape, then wide, then narrow, and last cut short. */
 static gboolean place_label(const Placer *placer, guint index) {
     static const struct {
@@ -301,26 +404,22 @@ static gboolean place_label(const Placer *placer, guint index) {
         guint n_lines;
         gboolean may_cut;
     } shapes[] = {{18, 3, FALSE},        {30, MAX_LINES, FALSE}, {60, MAX_LINES, FALSE},
-                  {9, MAX_LINES, FALSE}, {30, 3, TRUE},          {12, 1, TRUE}};
+                  {9, MAX_LINES, FALSE}, {30, 3, TRUE},          {30, 2, TRUE},
+                  {20, 1, TRUE},         {12, 1, TRUE}};
     RlScene *scene = placer->scene;
     const double padding = 2 * RL_NOTE_PADDING * scene->font_size;
     g_autofree char *text = dup_text(get_note(placer->layout, index));
     g_strchomp(text);
     for (size_t i = 0; *text && i < G_N_ELEMENTS(shapes); i++) {
-        g_auto(GStrv) lines = rl_scene_dup_wrapped(
-            scene, text, 0,
-            MIN(shapes[i].width * scene->font_size, placer->layout->width - padding - 4),
-            shapes[i].n_lines);
         RlNoteLabel trial = placer->labels[index];
-        trial.is_cut = !is_whole(text, lines);
-        trial.box = (RlRect){0, 0, 0, get_height(scene, g_strv_length(lines))};
-        for (GStrv line = lines; *line; line++)
-            trial.box.width = MAX(trial.box.width, rl_scene_measure(scene, *line, 0) + padding);
+        wrap(scene, get_note(placer->layout, index),
+             MIN(shapes[i].width * scene->font_size, placer->layout->width - padding - 4),
+             shapes[i].n_lines, &trial);
         if ((shapes[i].may_cut || !trial.is_cut) && find_place(placer, index, &trial)) {
-            trial.lines = g_steal_pointer(&lines);
             placer->labels[index] = trial;
             return TRUE;
         }
+        g_strfreev(trial.lines);
     }
     return !*text;
 }

@@ -18,7 +18,7 @@ static char *dup_label(const Ticks *ticks, int64_t time_ns) {
     return g_strconcat(ticks->base_ns != 0 ? "+" : "", text, NULL);
 }
 
-static Ticks plan_ticks(RlRange range, int64_t step_ns) {
+static Ticks plan_ticks(RlRange range, int64_t step_ns, int64_t least_unit_ns) {
     Ticks ticks = {step_ns, 0, 1};
     if (MAX(ABS(range.from_ns), ABS(range.to_ns)) / step_ns > MAX_STEPS_FROM_ZERO) {
         int64_t round_ns = 1;
@@ -28,18 +28,19 @@ static Ticks plan_ticks(RlRange range, int64_t step_ns) {
     }
     ticks.unit_ns = rl_time_pick_unit(
         MAX(ABS(range.from_ns - ticks.base_ns), ABS(range.to_ns - ticks.base_ns)));
+    ticks.unit_ns = MAX(ticks.unit_ns, least_unit_ns);
     return ticks;
 }
 
 /* The smallest step whose labels keep well apart. */
-static Ticks choose_ticks(RlScene *scene, RlRange range, double width) {
+static Ticks choose_ticks(RlScene *scene, RlRange range, double width, int64_t least_unit_ns) {
     const double px_per_ns = width / (double)(range.to_ns - range.from_ns);
     for (int64_t decade_ns = 1;; decade_ns *= 10)
         for (int64_t factor = 1; factor <= 5; factor = factor * 5 / 2) {
             const double gap = (double)(factor * decade_ns) * px_per_ns;
             if (gap < 4 * scene->font_size && decade_ns < RL_TIME_LIMIT_NS / 10)
                 continue;
-            const Ticks ticks = plan_ticks(range, factor * decade_ns);
+            const Ticks ticks = plan_ticks(range, factor * decade_ns, least_unit_ns);
             g_autofree char *first = dup_label(&ticks, range.from_ns),
                             *last = dup_label(&ticks, range.to_ns);
             if (decade_ns >= RL_TIME_LIMIT_NS / 10 ||
@@ -49,12 +50,24 @@ static Ticks choose_ticks(RlScene *scene, RlRange range, double width) {
         }
 }
 
+static RlRange get_range(const RlViewState *state, guint run) {
+    const RlRange range = rl_view_state_to_run(state, run, state->range);
+    return (RlRange){range.from_ns, MAX(range.to_ns, range.from_ns + 1)};
+}
+
+static int64_t choose_shared_unit(RlScene *scene, const RlViewState *state, double width) {
+    int64_t unit_ns = 1;
+    for (guint r = 0; r < state->n_runs; r++)
+        unit_ns = choose_ticks(scene, get_range(state, r), width, unit_ns).unit_ns;
+    return unit_ns;
+}
+
 void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout, guint run,
                    RlRect rect) {
     const gboolean is_below = layout->is_figure;
-    RlRange range = rl_view_state_to_run(layout->state, run, layout->state->range);
-    range.to_ns = MAX(range.to_ns, range.from_ns + 1);
-    const Ticks ticks = choose_ticks(scene, range, rect.width);
+    const RlRange range = get_range(layout->state, run);
+    const Ticks ticks = choose_ticks(scene, range, rect.width,
+                                     choose_shared_unit(scene, layout->state, rect.width));
     const double hairline = rl_scene_get_hairline(scene),
                  tick = rl_scene_snap(scene, 0.3 * scene->font_size);
     const double edge = rl_scene_snap(scene, is_below ? rect.y : rect.y + rect.height);

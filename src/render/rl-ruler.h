@@ -4,6 +4,7 @@
 #include "render/rl-theme.h"
 
 /* Draws a run's own clock in steps of 1, 2 or 5, at the edge of the rectangle that faces the lanes.
- * Where whole times would be too long, the first label gives a base and the rest count from it. */
+ * Where whole times would be too long, the first label gives a base and the rest count from it.
+ * The rulers of two runs share a unit. */
 void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout, guint run,
                    RlRect rect);

@@ -11,9 +11,9 @@ const char *const rl_figure_part_names[] = {"title",      "legend",  "overview",
                                             "attributes", "changes", NULL};
 
 const RlFigurePreset rl_figure_presets[] = {
-    {"column", N_("One column"), "3.5x2.6in", "600"},
-    {"two-columns", N_("Two columns"), "7.16x3.6in", "300"},
-    {"slide", N_("Slide"), "1920x1080", NULL},
+    {"column", N_("One column"), "3.5x2.6in", "600", 0.4, 0.4, 0.9, 0.8},
+    {"two-columns", N_("Two columns"), "7.16x3.6in", "300", 0.3, 0.2, 0.7, 0},
+    {"slide", N_("Slide"), "1920x1080", NULL, 0, 0, 0, 0},
 };
 
 void rl_figure_options_assign(RlFigureOptions *to, const RlFigureOptions *from) {
@@ -100,4 +100,47 @@ gboolean rl_figure_size_parse(RlFigureSize *figure, const char *size, const char
     figure->width = width * 96 * (width_unit > 0 ? width_unit : 1 / figure->dpi);
     figure->height = height * 96 * (height_unit > 0 ? height_unit : 1 / figure->dpi);
     return check_size(figure, error);
+}
+
+static char *dup_preset_size(const RlFigurePreset *preset, guint parts) {
+    const guint tables = RL_PART_ATTRIBUTES | RL_PART_CHANGES;
+    const double extra_in = (parts & RL_PART_OVERVIEW ? preset->overview_in : 0) +
+                            (parts & RL_PART_HEADLINE ? preset->headline_in : 0) +
+                            (parts & tables ? preset->first_table_in : 0) +
+                            ((parts & tables) == tables ? preset->second_table_in : 0);
+    RlFigureSize size;
+    if (extra_in == 0 || !rl_figure_size_parse(&size, preset->size, preset->dpi, NULL))
+        return g_strdup(preset->size);
+    char width[G_ASCII_DTOSTR_BUF_SIZE], height[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup_printf(
+        "%sx%sin", g_ascii_formatd(width, sizeof width, "%g", size.width / 96),
+        g_ascii_formatd(height, sizeof height, "%g", size.height / 96 + extra_in));
+}
+
+void rl_figure_options_set_preset(RlFigureOptions *options, guint preset) {
+    g_free(options->size);
+    g_free(options->dpi);
+    options->size = dup_preset_size(&rl_figure_presets[preset], options->parts);
+    options->dpi = g_strdup(rl_figure_presets[preset].dpi);
+}
+
+guint rl_figure_options_find_preset(const RlFigureOptions *options) {
+    RlFigureSize size, preset;
+    if (!rl_figure_size_parse(&size, options->size, options->dpi, NULL))
+        return RL_N_FIGURE_PRESETS;
+    for (guint i = 0; i < RL_N_FIGURE_PRESETS; i++) {
+        g_autofree char *text = dup_preset_size(&rl_figure_presets[i], options->parts);
+        if (rl_figure_size_parse(&preset, text, rl_figure_presets[i].dpi, NULL) &&
+            preset.is_physical == size.is_physical && preset.dpi == size.dpi &&
+            fabs(preset.width - size.width) < 0.05 && fabs(preset.height - size.height) < 0.05)
+            return i;
+    }
+    return RL_N_FIGURE_PRESETS;
+}
+
+void rl_figure_options_set_parts(RlFigureOptions *options, guint parts) {
+    const guint preset = rl_figure_options_find_preset(options);
+    options->parts = parts;
+    if (preset < RL_N_FIGURE_PRESETS)
+        rl_figure_options_set_preset(options, preset);
 }

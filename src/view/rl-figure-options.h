@@ -39,12 +39,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlFigureOptions, rl_figure_options_clear)
 typedef struct {
     const char *name;  /* On the command line. */
     const char *title; /* Untranslated. */
-    const char *size;
+    const char *size;  /* With no more than the usual parts. */
     const char *dpi;
+    double overview_in, headline_in, first_table_in,
+        second_table_in; /* What each adds in height. */
 } RlFigurePreset;
 
 enum { RL_N_FIGURE_PRESETS = 3 };
 extern const RlFigurePreset rl_figure_presets[RL_N_FIGURE_PRESETS];
+
+void rl_figure_options_set_preset(RlFigureOptions *options, guint preset);
+
+/* The preset that the size and resolution amount to with these parts, or RL_N_FIGURE_PRESETS. */
+guint rl_figure_options_find_preset(const RlFigureOptions *options);
+
+/* The height of a preset follows the parts; any other size stays. */
+void rl_figure_options_set_parts(RlFigureOptions *options, guint parts);
 
 /* A size that has been read and found to be within the limits. */
 typedef struct {

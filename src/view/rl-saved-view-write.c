@@ -228,10 +228,19 @@ static GBytes *encode(const RlSavedView *saved, const char *path) {
     return g_string_free_to_bytes(text);
 }
 
+gboolean rl_saved_view_matches(const RlSavedView *stored, const RlSavedView *other) {
+    RlSavedView alike = *other;
+    alike.figure = stored->figure;
+    g_autoptr(GBytes) a = encode(stored, stored->path), b = encode(&alike, stored->path);
+    return g_bytes_equal(a, b);
+}
+
 gboolean rl_saved_view_write(const RlSavedView *saved, const char *path, GError **error) {
     for (guint r = 0; r < RL_MAX_RUNS; r++)
         if (!rl_output_check_input(path, saved->run_paths[r], error))
             return FALSE;
+    if (!rl_saved_view_check_path(path, error))
+        return FALSE;
     g_autoptr(GBytes) bytes = encode(saved, path);
     if (g_bytes_get_size(bytes) <= RL_MAX_VIEW_BYTES)
         return rl_output_write(path, bytes, error);

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *const rl_arrangement_names[] = {"stacked", "interleaved", "difference", NULL};
@@ -108,6 +109,18 @@ gboolean rl_saved_view_recognize(const char *path) {
     return !rl_run_probe(path, &error) && g_error_matches(error, RL_ERROR, RL_ERROR_VIEW);
 }
 
+gboolean rl_saved_view_check_path(const char *path, GError **error) {
+    struct stat status;
+    if (stat(path, &status) != 0 ||
+        (S_ISREG(status.st_mode) && (status.st_size == 0 || rl_saved_view_recognize(path))))
+        return TRUE;
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT,
+                        _("exists and is not a saved view; give the view another name, such as "
+                          "figure.rankline"));
+    rl_error_prefix_path(error, path);
+    return FALSE;
+}
+
 gboolean rl_saved_view_check_notes(const GArray *notes, GError **error) {
     if (notes->len > RL_MAX_NOTES)
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("there are %u notes; the most is %d"),
@@ -146,25 +159,51 @@ int rl_saved_view_find_missing(const RlSavedView *saved) {
     return -1;
 }
 
-void rl_saved_view_relocate(RlSavedView *saved, guint run, const char *path) {
+/* Where the other run would be if both had moved together, and this one to the path. */
+static char *dup_moved_along(const RlSavedView *saved, guint run, const char *path) {
     g_autofree char *old_folder = g_path_get_dirname(saved->run_paths[run]);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *way = rl_paths_dup_relative(old_folder, saved->run_paths[1 - run]);
+    return g_canonicalize_filename(way, folder);
+}
+
+static gboolean looks_like_other(const RlSavedView *saved, guint run, const char *path) {
+    g_autofree char *along = dup_moved_along(saved, run, path);
+    g_autofree char *name = g_path_get_basename(path),
+                    *own_name = g_path_get_basename(saved->run_paths[run]),
+                    *other_name = g_path_get_basename(saved->run_paths[1 - run]);
+    return rl_paths_are_same_file(along, path) ||
+           (g_str_equal(name, other_name) && !g_str_equal(name, own_name));
+}
+
+static void look_for_other(RlSavedView *saved, guint run, const char *path, gboolean is_twin) {
+    char **other = &saved->run_paths[1 - run];
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(*other);
+    g_autofree char *along = dup_moved_along(saved, run, path),
+                    *beside = g_canonicalize_filename(name, folder);
+    const char *const guesses[] = {is_twin ? path : along, beside};
+    for (size_t i = 0; i < G_N_ELEMENTS(guesses) && is_missing(*other); i++)
+        /* Two runs often share a file name, and one must not stand in for both. */
+        if (rl_run_probe(guesses[i], NULL) &&
+            (is_twin || !rl_paths_are_same_file(guesses[i], path))) {
+            g_free(*other);
+            *other = g_strdup(guesses[i]);
+        }
+}
+
+gboolean rl_saved_view_relocate(RlSavedView *saved, guint run, const char *path) {
+    const char *other = saved->run_paths[1 - run];
+    const gboolean is_twin = g_strcmp0(saved->run_paths[run], other) == 0;
+    if (other && rl_paths_are_same_file(other, path))
+        return FALSE;
+    if (is_missing(other)) {
+        if (!is_twin && looks_like_other(saved, run, path))
+            run = 1 - run;
+        look_for_other(saved, run, path, is_twin);
+    }
     g_free(saved->run_paths[run]);
     saved->run_paths[run] = g_strdup(path);
-    char **other = &saved->run_paths[1 - run];
-    if (!is_missing(*other))
-        return;
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *as_before = rl_paths_dup_relative(old_folder, *other);
-    g_autofree char *beside = g_path_get_basename(*other);
-    const char *const ways[] = {as_before, beside};
-    for (size_t i = 0; i < G_N_ELEMENTS(ways) && is_missing(*other); i++) {
-        g_autofree char *guess = g_canonicalize_filename(ways[i], folder);
-        /* Two runs often share a file name, and one must not stand in for both. */
-        if (rl_run_probe(guess, NULL) && (i == 0 || !rl_paths_are_same_file(guess, path))) {
-            g_free(*other);
-            *other = g_steal_pointer(&guess);
-        }
-    }
+    return TRUE;
 }
 
 gboolean rl_saved_view_align(const RlSavedView *saved, RlRun *const *runs, RlAlignment **alignment,

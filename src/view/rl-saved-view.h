@@ -39,9 +39,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSavedView, rl_saved_view_free)
 /* Whether a file is meant as a view, though it may be broken. */
 gboolean rl_saved_view_recognize(const char *path);
 
-/* Errors of both start with the path. A file appears whole or not at all, and never over a run. */
+/* Fails if the path holds anything but a view or an empty file. */
+gboolean rl_saved_view_check_path(const char *path, GError **error);
+
+/* Errors of both start with the path. A file appears whole or not at all, and only where
+ * rl_saved_view_check_path() allows. */
 RlSavedView *rl_saved_view_read(const char *path, GError **error);
 gboolean rl_saved_view_write(const RlSavedView *saved, const char *path, GError **error);
+
+/* Whether they would be written alike, apart from their figure options. `stored` is from a file. */
+gboolean rl_saved_view_matches(const RlSavedView *stored, const RlSavedView *other);
 
 /* Fails if there are more than a view may hold. */
 gboolean rl_saved_view_check_notes(const GArray *notes, GError **error);
@@ -52,8 +59,10 @@ gboolean rl_saved_view_override(RlSavedView *saved, const RlRequest *request, GE
 /* The first run that is not where the view says, or -1. */
 int rl_saved_view_find_missing(const RlSavedView *saved);
 
-/* Says where a run is now. If the other is missing, it is looked for in the same place. */
-void rl_saved_view_relocate(RlSavedView *saved, guint run, const char *path);
+/* Says where a run is now. If the other is missing, it is looked for in the same place. A
+ * file that looks like the missing other run is taken for that one. FALSE, with nothing changed, if
+ * the view has the file as its other run already. */
+gboolean rl_saved_view_relocate(RlSavedView *saved, guint run, const char *path);
 
 /* Gives NULL for runs that start together. Can take long; for any thread. */
 gboolean rl_saved_view_align(const RlSavedView *saved, RlRun *const *runs, RlAlignment **alignment,

@@ -127,8 +127,11 @@ void rl_view_reveal(RlView *self, const RlItem *item) {
 
 void rl_view_reveal_lane(RlView *self, guint run, uint32_t lane) {
     RlViewState *state = self->state;
-    if (state->tracks->by_lane[run][lane] == RL_NO_TRACK)
+    if (state->tracks->by_lane[run][lane] == RL_NO_TRACK) {
+        g_autoptr(RlFilter) dropped = rl_filter_ref(state->filter);
         rl_view_set_filter(self, NULL);
+        g_signal_emit_by_name(self, "filter-dropped", dropped);
+    }
     const uint32_t first = state->tracks->by_lane[run][lane],
                    last = rl_tracks_find(state->tracks, run, lane, RL_INNERMOST);
     const RlPanel *panel = rl_tracks_get_panel(state->tracks, first);

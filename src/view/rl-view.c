@@ -211,6 +211,8 @@ static void rl_view_class_init(RlViewClass *klass) {
     g_object_class_install_property(object_class, 1, filter_property);
     changed_signal = g_signal_new("changed", RL_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                   G_TYPE_NONE, 1, G_TYPE_UINT);
+    g_signal_new("filter-dropped", RL_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void rl_view_init(RlView *self) {

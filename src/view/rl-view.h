@@ -79,7 +79,8 @@ gboolean rl_view_zoom_to_selection(RlView *self);
 /* Selects a drawable and brings it into sight, moving and zooming no more than it must. */
 void rl_view_reveal(RlView *self, const RlItem *item);
 
-/* Scrolls to a lane, making it tall enough to see. A filter that hides it is dropped. */
+/* Scrolls to a lane, making it tall enough to see. A filter that hides it is dropped, and
+ * lent to the signal "filter-dropped". */
 void rl_view_reveal_lane(RlView *self, guint run, uint32_t lane);
 
 /* The history of ranges; the direction is -1 for back and 1 for forward. */

@@ -134,6 +134,9 @@ static void test_presets_and_units(Driver *driver) {
     assert_fields("2100", "1560", "600", RL_N_FIGURE_PRESETS);
     gtk_drop_down_set_selected(get_field("unit"), 0);
     assert_fields("3.5", "2.6", "600", 0);
+    driver_send("key alt+v");
+    DRIVER_AWAIT(rl_view_get_figure_options(driver->view)->parts & RL_PART_OVERVIEW);
+    assert_fields("3.5", "3", "600", 0);
     gtk_drop_down_set_selected(get_field("preset"), 2);
     assert_fields("1920", "1080", "96", 2);
     g_assert_cmpstr(rl_view_get_figure_options(driver->view)->size, ==, "1920x1080");
@@ -192,6 +195,24 @@ static void test_stored_options_and_warnings(Driver *driver) {
     g_assert_null(get_dialog());
 }
 
+static void test_many_warnings(Driver *driver) {
+    driver_open(driver, "chain.clog2", NULL);
+    g_autoptr(GArray) notes = rl_notes_new();
+    for (int i = 0; i < 40; i++)
+        g_assert_true(
+            rl_notes_parse(notes, "900s:a note so late that its warning takes two", NULL));
+    rl_view_set_notes(driver->view, notes);
+    open_dialog();
+    g_assert_true(driver_shows(get_dialog(), "35 More"));
+    GtkWidget *label = get_child("warnings");
+    DRIVER_AWAIT(gtk_widget_get_height(label) > 0);
+    int height;
+    pango_layout_get_pixel_size(gtk_label_get_layout(GTK_LABEL(label)), NULL, &height);
+    g_assert_cmpint(gtk_widget_get_height(get_child("warning_bar")), >=, height);
+    g_assert_cmpint(gtk_widget_get_height(get_dialog()), <=, 700);
+    close_dialog(driver);
+}
+
 static void test_error_keeps_the_dialog(Driver *driver) {
     driver_open(driver, "chain.clog2", NULL);
     open_dialog();
@@ -248,7 +269,7 @@ static void test_command(Driver *driver) {
     driver_send("key alt+w");
     DRIVER_AWAIT(is_asked);
     g_object_set(get_dialog(), "view-path", "/my views/a.json", NULL);
-    g_assert_false(driver_shows(get_dialog(), "Save View"));
+    g_assert_false(driver_shows(get_dialog(), "Save View…"));
     driver_send("key alt+t type it's$x");
     const char *command = gtk_editable_get_text(get_child("command"));
     g_assert_true(g_str_has_prefix(command, "rankline export '/my views/a.json' -o "));
@@ -272,6 +293,13 @@ static void test_command_draws_the_figure(Driver *driver) {
     driver_send("key alt+w");
     driver_choose(driver, path);
     DRIVER_AWAIT(*gtk_editable_get_text(get_child("command")));
+    g_assert_false(driver_shows(get_dialog(), "unsaved changes"));
+    g_autoptr(RlFilter) filter = rl_filter_parse("0:1", NULL, NULL);
+    rl_view_set_filter(driver->view, filter);
+    DRIVER_AWAIT(driver_shows(get_dialog(), "unsaved changes"));
+    driver_focus(GTK_WINDOW(get_dialog()));
+    driver_send("key alt+w");
+    DRIVER_AWAIT(!driver_shows(get_dialog(), "unsaved changes"));
     g_autofree char *script = g_strconcat("rankline() { \"$RANKLINE\" \"$@\"; }; ",
                                           gtk_editable_get_text(get_child("command")), NULL);
     g_autoptr(RlTestResult) result = rl_test_spawn("/bin/sh", NULL, RL_TEST_ARGS("-c", script));
@@ -295,6 +323,7 @@ int main(int argc, char **argv) {
     driver_add_test("/export/impossible-sizes", test_impossible_sizes);
     driver_add_test("/export/stored-options-and-warnings", test_stored_options_and_warnings);
     driver_add_test("/export/error-keeps-the-dialog", test_error_keeps_the_dialog);
+    driver_add_test("/export/many-warnings", test_many_warnings);
     driver_add_test("/export/copy", test_copy);
     driver_add_test("/export/command", test_command);
     driver_add_test("/export/command-draws-the-figure", test_command_draws_the_figure);

@@ -83,14 +83,32 @@ static void test_span_and_line(Driver *driver) {
     driver_send("key Tab type 1.2s@99");
     driver_send("key Return");
     DRIVER_AWAIT(driver_shows(find_editor(driver), "no such run or lane"));
-    driver_send("key BackSpace BackSpace BackSpace Return");
+    driver_send("key BackSpace BackSpace BackSpace");
+    DRIVER_AWAIT(!driver_shows(find_editor(driver), "no such run or lane"));
+    driver_send("key Tab Right Return");
     DRIVER_AWAIT(!find_editor(driver));
     g_assert_cmpint(rl_view_get_note(driver->view, 1)->range.from_ns, ==, 1200000000);
+    g_assert_cmpint(rl_view_get_note(driver->view, 1)->color, !=, RL_NOTE_INK);
 
     rl_view_set_range(driver->view, (RlRange){0, 1000});
     driver_send("key n");
     g_assert_cmpint(rl_view_get_selected_note(driver->view), ==, 0);
     g_assert_null(get_label(driver, 0).why_unseen);
+}
+
+static void test_dropped_filter(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    driver_point_at(driver, 1, 600000000);
+    type_note(driver, "m", "hidden", "Return");
+    g_autoptr(RlFilter) filter = rl_filter_parse("4:6", NULL, NULL);
+    rl_view_set_filter(driver->view, filter);
+    driver_send("key n");
+    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "Cleared the filter “4:6”"));
+    g_assert_null(DRIVER_STATE(driver)->filter);
+    GtkWidget *toast =
+        driver_find_widget(GTK_WIDGET(driver->window), g_type_from_name("AdwToastWidget"));
+    gtk_widget_activate(driver_find_widget(toast, GTK_TYPE_BUTTON));
+    DRIVER_AWAIT(DRIVER_STATE(driver)->filter == filter);
 }
 
 /* The driver checks that the window lets go of its view. */
@@ -105,5 +123,6 @@ int main(int argc, char **argv) {
     driver_add_test("/notes/callout", test_callout);
     driver_add_test("/notes/span-and-line", test_span_and_line);
     driver_add_test("/notes/close-while-editing", test_close_while_editing);
+    driver_add_test("/notes/dropped-filter", test_dropped_filter);
     return g_test_run();
 }

@@ -160,12 +160,13 @@ static void test_presets(void) {
     g_autoptr(RlView) view = new_view(plain_names, 8, 2);
     for (size_t i = 0; i < RL_N_FIGURE_PRESETS; i++) {
         g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(RlScene) scene =
-            draw(view, rl_figure_presets[i].size, RL_SCHEME_LIGHT, ALL_PARTS, warnings);
-        g_assert_cmpint(warnings->len > 0, ==, i == 0);
+        g_auto(RlFigureOptions) options = {.parts = ALL_PARTS};
+        rl_figure_options_set_preset(&options, (guint)i);
+        g_autoptr(RlScene) scene = draw(view, options.size, RL_SCHEME_LIGHT, ALL_PARTS, warnings);
+        g_assert_cmpuint(warnings->len, ==, 0);
         assert_is_legible(scene);
         g_autoptr(GPtrArray) states = list_group(scene, "states");
-        g_assert_cmpfloat(((RlSceneItem *)states->pdata[0])->rect.height, >, 0.115 * scene->height);
+        g_assert_cmpfloat(((RlSceneItem *)states->pdata[0])->rect.height, >, 0.149 * scene->height);
         if (i > 0)
             g_assert_cmpfloat(rl_test_find_text(scene, "Changed attribute")->points[0].y, ==,
                               rl_test_find_text(scene, "Total time in")->points[0].y);
@@ -276,6 +277,78 @@ static void test_hidden_messages(void) {
     }
 }
 
+static void add_note(RlView *view, const char *spec) {
+    g_autoptr(GArray) notes = rl_notes_copy(rl_view_get_state(view)->notes);
+    g_assert_true(rl_notes_parse(notes, spec, NULL));
+    rl_view_set_notes(view, notes);
+}
+
+/* The heading says it in some form, or a warning does. */
+static void test_caveats(void) {
+    g_autoptr(RlView) view = new_view(plain_names, 4, 2);
+    const RlViewState *state = rl_view_get_state(view);
+    g_autoptr(RlAlignment) scaled =
+        rl_alignment_new_iterations(state->runs[0], state->runs[1], "solve");
+    rl_view_set_alignment(view, scaled);
+    rl_view_set_arrow_limits(view, &(RlArrowLimits){0});
+    for (int width_mm = 43; width_mm < 250; width_mm += 9) {
+        g_autofree char *size = g_strdup_printf("%dx66mm", width_mm);
+        g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(RlScene) scene = draw(view, size, RL_SCHEME_LIGHT, 0, warnings);
+        rl_test_assert_text_is_clear(scene);
+        const RlSceneItem *remark = rl_test_find_text(scene, "scaled");
+        g_assert_cmpint(warnings->len == 0, ==, remark && strstr(remark->text, "limited"));
+        g_assert_true(width_mm < 88 || warnings->len == 0);
+    }
+}
+
+static void test_rulers_share_unit(void) {
+    g_autoptr(RlView) view = new_view(plain_names, 4, 2);
+    g_autoptr(RlAlignment) shift = rl_alignment_new_shift(RL_ALIGN_HAND, NULL, 0, 2000000);
+    rl_view_set_alignment(view, shift);
+    rl_view_set_range(view, (RlRange){0, 900000});
+    g_autoptr(RlScene) scene = draw(view, "3.5x2.6in", RL_SCHEME_LIGHT, 0, NULL);
+    g_autofree char *ticks = dup_words(scene, "axis");
+    rl_test_assert_contains(ticks, " ms");
+}
+
+static void test_callout_lane_is_labelled(void) {
+    g_autoptr(RlView) view = new_view(plain_names, 200, 1);
+    add_note(view, "1ms@137:here");
+    g_autoptr(RlScene) scene = draw(view, "3.5x2.6in", RL_SCHEME_LIGHT, RL_PARTS_USUAL, NULL);
+    g_assert_nonnull(rl_test_find_text(scene, "137"));
+    rl_test_assert_text_is_clear(scene);
+}
+
+static void test_small_states_yield_to_lanes(void) {
+    static const char *const names[] = {"setup",     "checkpoint",      "MPI_Barrier", "MPI_Gather",
+                                        "MPI_Isend", "MPI_Cart_create", "MPI_Waitall"};
+    RlBuilder *builder = rl_builder_new();
+    for (int64_t i = 0; i < (int64_t)G_N_ELEMENTS(names); i++)
+        rl_test_add_state(builder, 0, names[i], i * 10, i * 10 + 10);
+    rl_test_add_state(builder, 0, "solve", 100, 2000);
+    g_autoptr(RlRun) run = rl_test_finish(builder);
+    g_autoptr(RlView) view = rl_view_new();
+    rl_view_set_runs(view, run, run);
+    add_note(view, "1us:one");
+    add_note(view, "b:1us:two");
+    for (gboolean is_tall = FALSE; is_tall <= TRUE; is_tall++) {
+        g_autoptr(RlScene) scene =
+            draw(view, is_tall ? "3.5x5in" : "3.5x2.6in", RL_SCHEME_LIGHT, RL_PARTS_USUAL, NULL);
+        g_assert_cmpint(rl_test_find_text(scene, "and ") == NULL, ==, is_tall);
+    }
+}
+
+static void test_missing_glyphs(void) {
+    g_autoptr(RlView) view = new_view(plain_names, 4, 1);
+    add_note(view, "1ms@1:plain");
+    add_note(view, "2ms@1:odd \U0010f8a7"); /* For private use. */
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    rl_scene_free(draw(view, "7x4in", RL_SCHEME_LIGHT, RL_PARTS_USUAL, warnings));
+    g_assert_cmpuint(warnings->len, ==, 1);
+    rl_test_assert_contains(warnings->pdata[0], "characters of “odd ");
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/figure/presets", test_presets);
@@ -284,6 +357,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/figure/difference-scale", test_difference_scale);
     g_test_add_func("/figure/lane-names", test_lane_names);
     g_test_add_func("/figure/hidden-messages", test_hidden_messages);
+    g_test_add_func("/figure/caveats", test_caveats);
+    g_test_add_func("/figure/rulers-share-unit", test_rulers_share_unit);
+    g_test_add_func("/figure/callout-lane-is-labelled", test_callout_lane_is_labelled);
+    g_test_add_func("/figure/small-states-yield-to-lanes", test_small_states_yield_to_lanes);
+    g_test_add_func("/figure/missing-glyphs", test_missing_glyphs);
     g_test_add_func("/figure/grey-fills", test_grey_fills);
     g_test_add_data_func("/figure/any/4-lanes", GINT_TO_POINTER(4), test_any_figure);
     g_test_add_data_func("/figure/any/37-lanes", GINT_TO_POINTER(37), test_any_figure);

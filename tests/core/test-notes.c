@@ -171,6 +171,13 @@ static void assert_label_is_clear(RlScene *scene, const RlFrame *frame, guint in
     const RlRect box = label->box;
     g_assert_true(box.x >= 0 && box.y >= 0 && box.x + box.width <= scene->width + 0.5 &&
                   box.y + box.height <= scene->height);
+    if (g_array_index(frame->state->notes, RlNote, index).kind == RL_NOTE_SPAN) {
+        g_assert_true(g_str_has_suffix(label->lines[g_strv_length(label->lines) - 1], ")"));
+        g_assert_false(label->right > label->left &&
+                       rl_rect_contains(box, label->left + 1, label->anchor.y) &&
+                       rl_rect_contains(box, label->right - 1, label->anchor.y) &&
+                       label->right - label->left > 2);
+    }
     for (guint i = 0; i < frame->labels->len; i++) {
         const RlNoteLabel *other = &g_array_index(frame->labels, RlNoteLabel, i);
         g_assert_false(i != index && other->box.width > 0 && rl_rects_meet(box, other->box, 0));
@@ -211,6 +218,34 @@ static void test_labels_keep_clear(void) {
     }
 }
 
+static void test_close_lines(void) {
+    static const char *const specs[] = {"3us:first line", "3.5us:second line", "4us:third line"};
+    for (size_t first = 0; first < G_N_ELEMENTS(specs); first++) {
+        g_autoptr(RlView) view = new_view(4);
+        for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
+            add(view, specs[(first + i) % G_N_ELEMENTS(specs)]);
+        g_autoptr(RlScene) scene = rl_scene_new(330, 250, 1, "sans-serif", 11);
+        g_autoptr(RlFrame) frame = draw(scene, view, TRUE);
+        const RlNoteLabel *labels = &g_array_index(frame->labels, RlNoteLabel, 0);
+        for (guint i = 0; i < frame->labels->len; i++) {
+            g_assert_true(labels[i].is_in_strip);
+            const RlRect line = {labels[i].left, labels[i].box.y, 0, scene->height};
+            for (guint k = 0; k < frame->labels->len; k++)
+                g_assert_false(k != i && rl_rects_meet(line, labels[k].box, 0));
+        }
+    }
+}
+
+static void test_long_label_in_low_figure(void) {
+    g_autoptr(RlView) view = new_view(8);
+    add(view, "b:54us@5:one that goes on for so long that no single line of a column holds it");
+    g_autoptr(RlScene) scene = rl_scene_new(330, 190, 1, "sans-serif", 11);
+    g_autoptr(RlFrame) frame = draw(scene, view, TRUE);
+    const RlNoteLabel *label = &g_array_index(frame->labels, RlNoteLabel, 0);
+    g_assert_true(label->is_in_strip && !label->is_cut);
+    g_assert_cmpfloat(label->box.y + label->box.height, <=, label->lanes.y);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/notes/undo", test_undo);
@@ -219,5 +254,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/notes/tied", test_tied);
     g_test_add_func("/notes/unseen", test_unseen);
     g_test_add_func("/notes/labels-keep-clear", test_labels_keep_clear);
+    g_test_add_func("/notes/close-lines", test_close_lines);
+    g_test_add_func("/notes/long-label-in-low-figure", test_long_label_in_low_figure);
     return g_test_run();
 }

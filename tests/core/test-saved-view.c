@@ -226,6 +226,28 @@ static void test_relocate(void) {
     g_assert_true(rl_paths_are_same_file(whole->run_paths[1], IN("new/slow/run")));
 }
 
+static void test_relocate_to_other_run(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    copy_run(folder, "new/b.clog2");
+    g_autoptr(RlSavedView) saved = read_view(rl_test_folder_write(folder, "v", VIEW(""), -1));
+    g_assert_true(rl_saved_view_relocate(saved, 0, IN("new/b.clog2")));
+    g_assert_cmpstr(saved->run_paths[1], ==, IN("new/b.clog2"));
+    g_assert_false(rl_saved_view_relocate(saved, 0, IN("new/b.clog2")));
+    g_assert_cmpint(rl_saved_view_find_missing(saved), ==, 0);
+
+    copy_run(folder, "new/good/run");
+    copy_run(folder, "new/slow/run");
+    g_autoptr(RlSavedView) namesakes = read_view(
+        rl_test_folder_write(folder, "v", HEAD "\"runs\": [\"good/run\", \"slow/run\"]}", -1));
+    g_assert_true(rl_saved_view_relocate(namesakes, 0, IN("new/slow/run")));
+    g_assert_true(rl_paths_are_same_file(namesakes->run_paths[0], IN("new/good/run")));
+
+    g_autoptr(RlSavedView) twice =
+        read_view(rl_test_folder_write(folder, "v", HEAD "\"runs\": [\"x\", \"x\"]}", -1));
+    g_assert_true(rl_saved_view_relocate(twice, 0, IN("new/b.clog2")));
+    g_assert_cmpint(rl_saved_view_find_missing(twice), ==, -1);
+}
+
 static void test_spellings(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     g_autofree char *padding = g_strnfill(2 * RL_SOURCE_HEAD_SIZE, ' ');
@@ -353,7 +375,7 @@ static void test_export_again(void) {
 static void test_export_refusals(void) {
     g_autoptr(RlTestFolder) folder = new_folder_with_runs();
     const char *view = rl_test_folder_write(folder, "v.svg", VIEW(""), -1),
-               *old = rl_test_folder_write(folder, "old.svg", VIEW(""), -1);
+               *old = rl_test_folder_write(folder, "old.svg", "old", -1);
     const char *const rows[][3] = {{"-o", view, "input"},
                                    {"--save-view", view, "input"},
                                    {"--save-view", IN("b.clog2"), "input"},
@@ -372,13 +394,60 @@ static void test_export_refusals(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         assert_refused(RL_TEST_RANKLINE("export", view, "-o", old, rows[i][0], rows[i][1]), "",
                        rows[i][2]);
-    assert_same_bytes(view, old);
+    assert_same_bytes(view, rl_test_folder_write(folder, "copy", VIEW(""), -1));
+    assert_same_bytes(old, rl_test_folder_write(folder, "copy", "old", -1));
     assert_same_bytes(IN("a.clog2"), IN("b.clog2"));
     assert_refused(RL_TEST_RANKLINE("stats", view), "v.svg", "is a saved view");
     assert_refused(RL_TEST_RANKLINE("export", view, IN("a.clog2"), "-o", old), "v.svg",
                    "is a saved view");
     assert_refused(RL_TEST_RANKLINE(rl_test_folder_write(folder, "cut", HEAD, -1)), "cut",
                    "line 1");
+}
+
+static void test_export_spares_other_files(void) {
+    g_autoptr(RlTestFolder) folder = new_folder_with_runs();
+    copy_run(folder, "run.rankline");
+    copy_run(folder, "run.png");
+    const char *run = IN("a.clog2"), *paper = rl_test_folder_write(folder, "paper", "text", -1);
+    const char *const others[] = {IN("b.clog2"), IN("run.rankline"), paper};
+    g_autoptr(RlSavedView) saved = read_view(rl_test_folder_write(folder, "v.svg", VIEW(""), -1));
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        assert_refused(RL_TEST_RANKLINE("export", "--save-view", others[i], run, "-o", IN("f.svg")),
+                       others[i], "is not a saved view");
+        g_assert_false(rl_saved_view_write(saved, others[i], NULL));
+    }
+    g_assert_false(g_file_test(IN("f.svg"), G_FILE_TEST_EXISTS));
+    assert_refused(RL_TEST_RANKLINE("export", run, "-o", IN("run.png")), "run.png", "be lost");
+    assert_refused(RL_TEST_RANKLINE("export", run, "-o", IN("v.svg")), "v.svg", "be lost");
+    assert_same_bytes(run, IN("b.clog2"));
+    assert_same_bytes(run, IN("run.png"));
+    const char *empty = rl_test_folder_write(folder, "empty", "", -1);
+    for (int round = 0; round < 2; round++)
+        assert_done(RL_TEST_RANKLINE("export", run, "--save-view", empty));
+}
+
+static void assert_size(const char *path, const char *size) {
+    g_autoptr(RlSavedView) saved = read_view(path);
+    g_assert_cmpstr(saved->figure.size, ==, size);
+}
+
+static void test_export_preset_follows_parts(void) {
+    g_autoptr(RlTestFolder) folder = new_folder_with_runs();
+    assert_done(RL_TEST_RANKLINE("export", IN("a.clog2"), IN("b.clog2"), "--save-view", IN("v"),
+                                 "--preset", "column", "--parts", "headline,changes"));
+    assert_size(IN("v"), "3.5x3.9in");
+    assert_done(RL_TEST_RANKLINE("export", IN("v"), "--save-view", IN("w"), "--parts", "title"));
+    assert_size(IN("w"), "3.5x2.6in");
+    assert_done(RL_TEST_RANKLINE("export", IN("w"), "--save-view", IN("x"), "--parts", "all",
+                                 "--size", "3.5x2.6in"));
+    assert_size(IN("x"), "3.5x2.6in");
+}
+
+static void test_comments(void) {
+    assert_broken("a.json", "// Figure 3\n" VIEW(""), -1, "line 1: not valid JSON");
+    assert_broken("b.json", "\n# Figure\n# 3\n" VIEW(""), -1, "line 2: not valid JSON");
+    assert_broken("c.json", "/* Figure\n3 */ " VIEW(""), -1, "line 1: not valid JSON");
+    assert_broken("script", "#!/bin/sh\necho '" VIEW("") "'", -1, "is a text file");
 }
 
 static void test_export_odd_notes(void) {
@@ -412,6 +481,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/file/any-bytes", test_any_bytes);
     g_test_add_func("/file/links", test_links);
     g_test_add_func("/file/relocate", test_relocate);
+    g_test_add_func("/file/relocate-to-other-run", test_relocate_to_other_run);
+    g_test_add_func("/file/comments", test_comments);
     g_test_add_func("/file/spellings", test_spellings);
     g_test_add_func("/file/limits", test_limits);
     for (size_t i = 0; i < G_N_ELEMENTS(broken); i++)
@@ -419,5 +490,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/export/again", test_export_again);
     g_test_add_func("/export/refusals", test_export_refusals);
     g_test_add_func("/export/odd-notes", test_export_odd_notes);
+    g_test_add_func("/export/spares-other-files", test_export_spares_other_files);
+    g_test_add_func("/export/preset-follows-parts", test_export_preset_follows_parts);
     return g_test_run();
 }
