@@ -24,7 +24,9 @@ struct _RlExportDialog {
     RlExportPreview *preview;
     AdwToastOverlay *toasts;
     GtkSpinner *spinner;
-    GtkLabel *caption, *warnings, *other_warnings;
+    GtkLabel *caption, *other_warnings;
+    GtkBox *warnings;
+    GtkWidget *warning_labels[MAX_WARNINGS_SHOWN];
     GtkMenuButton *more_warnings;
     GtkWidget *desk, *warning_bar, *stale_bar;
     GtkStack *command_stack;
@@ -106,20 +108,20 @@ static void on_view_changed(RlExportDialog *self, guint changes) {
     update(self);
 }
 
-static void list_warnings(GtkLabel *label, const GPtrArray *warnings, guint first, guint end) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = first; i < end; i++) {
-        g_autofree char *sentence = rl_export_dup_sentence(warnings->pdata[i]);
-        g_string_append_printf(text, "%s%s", i > first ? "\n" : "", sentence);
-    }
-    gtk_label_set_text(label, text->str);
-}
-
 static void on_drawn(RlExportDialog *self) {
     const GPtrArray *warnings = rl_export_preview_get_warnings(self->preview);
     const guint n_shown = MIN(warnings->len, MAX_WARNINGS_SHOWN), n_more = warnings->len - n_shown;
-    list_warnings(self->warnings, warnings, 0, n_shown);
-    list_warnings(self->other_warnings, warnings, n_shown, warnings->len);
+    for (guint i = 0; i < MAX_WARNINGS_SHOWN; i++)
+        gtk_widget_set_visible(self->warning_labels[i], i < n_shown);
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (guint i = 0; i < warnings->len; i++) {
+        g_autofree char *sentence = rl_export_dup_sentence(warnings->pdata[i]);
+        if (i < n_shown)
+            gtk_label_set_text(GTK_LABEL(self->warning_labels[i]), sentence);
+        else
+            g_string_append_printf(others, "%s%s", i > n_shown ? "\n" : "", sentence);
+    }
+    gtk_label_set_text(self->other_warnings, others->str);
     g_autofree char *more = g_strdup_printf(ngettext("%u More", "%u More", n_more), n_more);
     gtk_menu_button_set_label(self->more_warnings, more);
     gtk_widget_set_visible(GTK_WIDGET(self->more_warnings), n_more > 0);
@@ -311,6 +313,13 @@ static void rl_export_dialog_init(RlExportDialog *self) {
     rl_style_load("rl-export.css");
     gtk_widget_init_template(GTK_WIDGET(self));
     add_scroll_keys(self->desk);
+    /* A box that was empty when it was first measured would not make room for wrapped lines. */
+    for (guint i = 0; i < MAX_WARNINGS_SHOWN; i++) {
+        self->warning_labels[i] =
+            g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                         "width-chars", 50, "xalign", 0.0, NULL);
+        gtk_box_append(self->warnings, self->warning_labels[i]);
+    }
 }
 
 RlExportDialog *rl_export_dialog_new(RlWindow *window, const char *view_path) {

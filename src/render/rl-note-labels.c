@@ -8,7 +8,8 @@
 enum { MAX_LINES = 8, MAX_CHARS = 600, MAX_WINDOW_ROWS = 2, MAX_FAILURES = 12, N_STEPS = 24 };
 
 /* In font sizes. */
-static const double row_pitch = 1.9, gap = 0.25, reach = 1.5, low_panel = 9, bar_room = 0.6;
+static const double row_pitch = 1.9, gap = 0.25, reach = 1.5, low_panel = 9,
+                    low_for_wide_label = 16, bar_room = 0.6;
 
 static double get_height(const RlScene *scene, guint n_lines) {
     return (n_lines * RL_NOTE_LINE_HEIGHT + 0.4) * scene->font_size;
@@ -64,23 +65,26 @@ static guint count_strips(const RlLayout *layout) {
     return layout->state->tracks->arrangement == RL_STACKED ? layout->state->n_runs : 1;
 }
 
-/* In a low figure, a label would hide too much of the lanes. */
-static gboolean is_low(const RlScene *scene, const RlLayout *layout) {
-    return layout->is_figure &&
-           layout->area.height / count_strips(layout) < low_panel * scene->font_size;
+/* Whether a figure is so low that the label would hide too much of its lanes. */
+static gboolean is_too_low(RlScene *scene, const RlLayout *layout, const RlNote *note) {
+    const double height = layout->area.height / count_strips(layout) / scene->font_size;
+    if (!layout->is_figure || height >= low_for_wide_label)
+        return FALSE;
+    g_autofree char *text = dup_text(note);
+    return height < low_panel || rl_scene_measure(scene, text, 0) > 0.75 * layout->width;
 }
 
-static gboolean wants_strip(const RlScene *scene, const RlLayout *layout, const RlNote *note,
+static gboolean wants_strip(RlScene *scene, const RlLayout *layout, const RlNote *note,
                             const RlPanel *panel) {
     return note->run - panel->run < panel->n_runs &&
-           (note->kind != RL_NOTE_CALLOUT || is_low(scene, layout));
+           (note->kind != RL_NOTE_CALLOUT || is_too_low(scene, layout, note));
 }
 
 typedef struct {
     guint note, row, n_rows;
-    guint max_lines;    /* 0 if the text is not wrapped. */
-    double x, width;    /* Of the label. */
-    double left, right; /* Of the line or the span. */
+    guint max_lines;         /* 0 if the text is not wrapped. */
+    double x, width, height; /* Of the label. */
+    double left, right;      /* Of the line or the span. */
     gboolean is_callout;
     gboolean hides_bar; /* The label stands over a span that is no wider. */
 } Seat;
@@ -88,13 +92,17 @@ typedef struct {
 /* A staircase seats the labels from one side, each as a flag that points to that side. */
 typedef enum { BY_LENGTH, STAIRS_RIGHT, STAIRS_LEFT, N_SEATINGS } Seating;
 
-/* Short spans come first, so that they lie under the long ones that hold them. */
-static gint compare_seats(gconstpointer a, gconstpointer b, gpointer seating) {
+/* Short spans come first, so that they lie under the long ones that hold them. A staircase stands
+ * on the spans, whose bars its lines may cross. */
+static gint compare_seats(gconstpointer a, gconstpointer b, gpointer data) {
     const Seat *x = a, *y = b;
-    const gint order = RL_COMPARE(x->right - x->left, y->right - y->left);
-    return order != 0 || *(Seating *)seating == BY_LENGTH ? order
-           : *(Seating *)seating == STAIRS_LEFT           ? RL_COMPARE(x->left, y->left)
-                                                          : RL_COMPARE(y->left, x->left);
+    const Seating seating = *(Seating *)data;
+    const double x_length = x->right - x->left, y_length = y->right - y->left;
+    if (seating == BY_LENGTH || (x_length > 0 && y_length > 0))
+        return RL_COMPARE(x_length, y_length);
+    if (x_length > 0 || y_length > 0)
+        return RL_COMPARE(y_length, x_length);
+    return seating == STAIRS_LEFT ? RL_COMPARE(x->left, y->left) : RL_COMPARE(y->left, x->left);
 }
 
 static gboolean covers(const Seat *seat, double x, double margin) {
@@ -149,12 +157,12 @@ static int32_t find_seat(const RlLayout *layout, Seat *seat, const GArray *other
 }
 
 /* The window's strip keeps its height while one pans; a figure's is as high as it must be. */
-static guint get_most_rows(const RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+static guint get_most_rows(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
     guint n_notes = 0;
     for (guint i = 0; i < layout->state->notes->len; i++)
         n_notes += (guint)wants_strip(scene, layout, get_note(layout, i), panel);
     const guint n_sharing = n_notes == layout->state->notes->len ? 1 : count_strips(layout);
-    const guint n_rows = (guint)MAX(layout->area.height * (layout->is_figure ? 0.4 : 0.3) /
+    const guint n_rows = (guint)MAX(layout->area.height * (layout->is_figure ? 0.45 : 0.3) /
                                         n_sharing / (row_pitch * scene->font_size),
                                     0);
     return layout->is_figure ? n_rows : MIN(MIN(n_rows, n_notes), MAX_WINDOW_ROWS);
@@ -172,6 +180,7 @@ static gboolean size_seat(RlScene *scene, const RlLayout *layout, guint n_rows, 
     const double font = scene->font_size;
     g_autofree char *text = dup_text(get_note(layout, seat->note));
     seat->n_rows = 1;
+    seat->height = get_height(scene, 1);
     seat->width = rl_scene_measure(scene, text, 0) + 2 * RL_NOTE_PADDING * font;
     if (seat->width <= layout->width || !layout->is_figure)
         return *text && seat->width <= layout->width;
@@ -182,8 +191,9 @@ static gboolean size_seat(RlScene *scene, const RlLayout *layout, guint n_rows, 
     wrap_for_strip(scene, layout, seat, &label);
     g_strfreev(label.lines);
     seat->width = label.box.width;
+    seat->height = label.box.height;
     seat->n_rows = (guint)ceil(label.box.height / (row_pitch * font));
-    return !label.is_cut || is_low(scene, layout);
+    return !label.is_cut || is_too_low(scene, layout, get_note(layout, seat->note));
 }
 
 static GArray *list_seats(RlScene *scene, const RlLayout *layout, const RlPanel *panel,
@@ -242,14 +252,14 @@ static double get_bar_room(const RlScene *scene, const RlLayout *layout, const G
 }
 
 double rl_note_labels_measure_strip(RlScene *scene, const RlLayout *layout, const RlPanel *panel) {
+    const double font = scene->font_size;
     g_autoptr(GArray) seats = layout->is_figure ? seat_labels(scene, layout, panel) : NULL;
-    guint n_rows = seats ? 0 : get_most_rows(scene, layout, panel);
-    for (guint i = 0; seats && i < seats->len; i++)
-        n_rows =
-            MAX(n_rows, g_array_index(seats, Seat, i).row + g_array_index(seats, Seat, i).n_rows);
-    return n_rows > 0 ? (n_rows * row_pitch + 0.1) * scene->font_size +
-                            (seats ? get_bar_room(scene, layout, seats) : 0)
-                      : 0;
+    double height = seats ? 0 : get_most_rows(scene, layout, panel) * row_pitch * font;
+    for (guint i = 0; seats && i < seats->len; i++) {
+        const Seat *seat = &g_array_index(seats, Seat, i);
+        height = MAX(height, (seat->row * row_pitch + gap) * font + seat->height);
+    }
+    return height > 0 ? height + 0.1 * font + get_bar_room(scene, layout, seats) : 0;
 }
 
 static void fill_strip(RlScene *scene, const RlLayout *layout, const RlPanelLayout *panel,
@@ -269,7 +279,7 @@ static void fill_strip(RlScene *scene, const RlLayout *layout, const RlPanelLayo
             label->lines = g_new0(char *, 2);
             label->lines[0] = dup_text(get_note(layout, seat->note));
         }
-        const double height = get_height(scene, g_strv_length(label->lines));
+        const double height = seat->height;
         label->box =
             (RlRect){seat->x, rl_scene_snap(scene, bottom - seat->row * row_pitch * font - height),
                      seat->width, height};
@@ -315,6 +325,14 @@ typedef struct {
     RlNoteLabel *labels;
 } Placer;
 
+static double get_side(RlPoint from, RlPoint to, RlPoint point) {
+    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+}
+
+static gboolean lines_cross(RlPoint a, RlPoint b, RlPoint c, RlPoint d) {
+    return get_side(a, b, c) * get_side(a, b, d) < 0 && get_side(c, d, a) * get_side(c, d, b) < 0;
+}
+
 /* What the others add to the cost of a place: infinite where it must not be. */
 static double judge_place(const Placer *placer, guint index, const RlNoteLabel *trial) {
     const double font = placer->scene->font_size;
@@ -338,13 +356,18 @@ static double judge_place(const Placer *placer, guint index, const RlNoteLabel *
                                        other->lanes.height},
                               gap * font))
                 cost += i == index && kind == RL_NOTE_LINE ? INFINITY : 14 * font;
+        /* A lane that a callout points at is one that the reader is to look along. */
+        if (kind == RL_NOTE_CALLOUT && !get_note(placer->layout, index)->is_placed &&
+            fabs(get_nearest(box, other->anchor).y - other->anchor.y) < 0.3 * font)
+            cost += (i == index ? 30 : 10) * font;
         if (i != index && kind == RL_NOTE_CALLOUT && has_leader &&
             rl_line_meets_rect(from, to, pointed, gap * font))
             cost += 4 * font;
         if (other->box.width > 0 && has_leader && rl_line_meets_rect(from, to, other->box, 1))
             cost += 20 * font;
         if (rl_note_label_get_leader(other, kind, &other_from, &other_to) &&
-            rl_line_meets_rect(other_from, other_to, box, 1))
+            (rl_line_meets_rect(other_from, other_to, box, 1) ||
+             (has_leader && lines_cross(from, to, other_from, other_to))))
             cost += 20 * font;
     }
     return cost;
@@ -384,8 +407,7 @@ static gboolean find_place(const Placer *placer, guint index, RlNoteLabel *trial
                               ? distance
                               : fabs(distance - reach * font) +
                                     0.002 * font * hypot(column - 6, row + 6) +
-                                    (fabs(nearest.y - anchor.y) < 0.8 * font ? 3 * font : 0) +
-                                    (fabs(nearest.y - anchor.y) < 0.3 * font ? 30 * font : 0);
+                                    (fabs(nearest.y - anchor.y) < 0.8 * font ? 3 * font : 0);
             if (cost < least)
                 cost += judge_place(placer, index, trial);
             if (cost < least) {

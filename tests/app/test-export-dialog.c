@@ -204,11 +204,11 @@ static void test_many_warnings(Driver *driver) {
     rl_view_set_notes(driver->view, notes);
     open_dialog();
     g_assert_true(driver_shows(get_dialog(), "35 More"));
-    GtkWidget *label = get_child("warnings");
+    GtkWidget *label = gtk_widget_get_last_child(get_child("warnings"));
     DRIVER_AWAIT(gtk_widget_get_height(label) > 0);
     int height;
     pango_layout_get_pixel_size(gtk_label_get_layout(GTK_LABEL(label)), NULL, &height);
-    g_assert_cmpint(gtk_widget_get_height(get_child("warning_bar")), >=, height);
+    g_assert_cmpint(gtk_widget_get_height(get_child("warning_bar")), >=, 5 * height);
     g_assert_cmpint(gtk_widget_get_height(get_dialog()), <=, 700);
     close_dialog(driver);
 }

@@ -238,12 +238,12 @@ static void test_relocate_to_other_run(void) {
     copy_run(folder, "new/good/run");
     copy_run(folder, "new/slow/run");
     g_autoptr(RlSavedView) namesakes = read_view(
-        rl_test_folder_write(folder, "v", HEAD "\"runs\": [\"good/run\", \"slow/run\"]}", -1));
+        rl_test_folder_write(folder, "w", HEAD "\"runs\": [\"good/run\", \"slow/run\"]}", -1));
     g_assert_true(rl_saved_view_relocate(namesakes, 0, IN("new/slow/run")));
     g_assert_true(rl_paths_are_same_file(namesakes->run_paths[0], IN("new/good/run")));
 
     g_autoptr(RlSavedView) twice =
-        read_view(rl_test_folder_write(folder, "v", HEAD "\"runs\": [\"x\", \"x\"]}", -1));
+        read_view(rl_test_folder_write(folder, "y", HEAD "\"runs\": [\"x\", \"x\"]}", -1));
     g_assert_true(rl_saved_view_relocate(twice, 0, IN("new/b.clog2")));
     g_assert_cmpint(rl_saved_view_find_missing(twice), ==, -1);
 }
@@ -395,7 +395,7 @@ static void test_export_refusals(void) {
         assert_refused(RL_TEST_RANKLINE("export", view, "-o", old, rows[i][0], rows[i][1]), "",
                        rows[i][2]);
     assert_same_bytes(view, rl_test_folder_write(folder, "copy", VIEW(""), -1));
-    assert_same_bytes(old, rl_test_folder_write(folder, "copy", "old", -1));
+    assert_same_bytes(old, rl_test_folder_write(folder, "same", "old", -1));
     assert_same_bytes(IN("a.clog2"), IN("b.clog2"));
     assert_refused(RL_TEST_RANKLINE("stats", view), "v.svg", "is a saved view");
     assert_refused(RL_TEST_RANKLINE("export", view, IN("a.clog2"), "-o", old), "v.svg",
