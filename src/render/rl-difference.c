@@ -6,7 +6,12 @@
 
 #include <glib/gi18n.h>
 
-enum { MIN_ITERATION_PX = 5, STRETCH_PX = 24 };
+enum {
+    MIN_ITERATION_PX = 5,
+    STRETCH_PX = 24,
+    SEEK_COST = 400,            /* In edges scanned, on a lane with few categories. */
+    MAX_HURRIED_EDGES = 3000000 /* A few milliseconds. */
+};
 
 /* B less A. Work is time outside MPI. */
 typedef struct {
@@ -28,6 +33,7 @@ typedef struct {
     RlColumn bounds;
     uint32_t categories[RL_MAX_RUNS]; /* Of the iterations' state. */
     size_t first_track;
+    size_t track_stride; /* Above 1, a band is judged by some of its lanes. */
 } Map;
 
 RlColor rl_difference_get_color(RlDifferenceKind kind) {
@@ -133,26 +139,60 @@ static void cut_lane(const Map *map, guint run, const RlLane *lane, const Bound 
     }
 }
 
+static gboolean is_mpi(const RlRun *run, const RlLane *lane, uint32_t top) {
+    return top > 0 && run->categories[lane->categories[top - 1]].family != RL_FAMILY_USER;
+}
+
+static size_t get_seek_cost(const RlLane *lane) { return SEEK_COST + 16 * lane->n_categories; }
+
+static int64_t sum_mpi_before(const RlRun *run, const RlLane *lane, int64_t time_ns,
+                              RlCursor *cursor) {
+    rl_cursor_seek(cursor, lane, rl_lane_edges_before(lane, time_ns));
+    uint64_t sum_ns = 0;
+    for (uint32_t top = 1; top <= cursor->n_met; top++)
+        sum_ns += is_mpi(run, lane, top)
+                      ? (uint64_t)rl_cursor_get_sum(cursor, top, time_ns).exclusive_ns
+                      : 0;
+    return (int64_t)sum_ns;
+}
+
+/* Moves `edge` on to the first at or after the range's end. */
+static int64_t scan_mpi(const RlRun *run, const RlLane *lane, RlRange range, size_t *edge) {
+    int64_t mpi_ns = 0;
+    for (int64_t at_ns = range.from_ns;; ++*edge) {
+        const uint32_t top = *edge > 0 ? rl_lane_get_top(lane, *edge - 1) : 0;
+        const int64_t next_ns =
+            *edge < lane->n_edges ? CLAMP(lane->time_ns[*edge], at_ns, range.to_ns) : range.to_ns;
+        mpi_ns += is_mpi(run, lane, top) ? next_ns - at_ns : 0;
+        at_ns = next_ns;
+        if (at_ns == range.to_ns)
+            return mpi_ns;
+    }
+}
+
+/* A stretch with many edges is the difference of two sums from the checkpoints. */
 static void add_lane(Change *changes, const int64_t *bounds_ns, size_t n, const RlRun *run,
-                     const RlLane *lane, int64_t sign) {
+                     const RlLane *lane, int64_t sign, RlCursor *cursor) {
     size_t edge = rl_lane_edges_before(lane, bounds_ns[0]);
+    int64_t sum_ns = -1; /* Up to the stretch's start, if known. */
     for (size_t i = 0; i < n; i++) {
-        const int64_t from_ns = CLAMP(bounds_ns[i], run->span.from_ns, run->span.to_ns),
-                      to_ns = CLAMP(bounds_ns[i + 1], run->span.from_ns, run->span.to_ns);
-        int64_t mpi_ns = 0;
-        for (int64_t at_ns = from_ns;; edge++) {
-            const uint32_t top = edge > 0 ? rl_lane_get_top(lane, edge - 1) : 0;
-            const int64_t next_ns =
-                edge < lane->n_edges ? CLAMP(lane->time_ns[edge], at_ns, to_ns) : to_ns;
-            mpi_ns += top > 0 && run->categories[lane->categories[top - 1]].family != RL_FAMILY_USER
-                          ? next_ns - at_ns
-                          : 0;
-            at_ns = next_ns;
-            if (at_ns == to_ns)
-                break;
+        const RlRange range = {CLAMP(bounds_ns[i], run->span.from_ns, run->span.to_ns),
+                               CLAMP(bounds_ns[i + 1], run->span.from_ns, run->span.to_ns)};
+        const size_t far = edge + get_seek_cost(lane);
+        int64_t mpi_ns;
+        if (far < lane->n_edges && lane->time_ns[far] < range.to_ns) {
+            const int64_t before_ns =
+                sum_ns >= 0 ? sum_ns : sum_mpi_before(run, lane, range.from_ns, cursor);
+            sum_ns = sum_mpi_before(run, lane, range.to_ns, cursor);
+            mpi_ns = (int64_t)MIN((uint64_t)sum_ns - (uint64_t)before_ns,
+                                  (uint64_t)(range.to_ns - range.from_ns));
+            edge = cursor->edge;
+        } else {
+            mpi_ns = scan_mpi(run, lane, range, &edge);
+            sum_ns = -1;
         }
         changes[i].mpi_ns += sign * mpi_ns;
-        changes[i].work_ns += sign * (to_ns - from_ns - mpi_ns);
+        changes[i].work_ns += sign * (range.to_ns - range.from_ns - mpi_ns);
     }
 }
 
@@ -166,14 +206,15 @@ static Change *measure_band(const Map *map, const RlBand *band, const Bound *bou
     Change *largest = NULL;
     for (size_t t = band->first_track; t < band->first_track + band->n_tracks; t++) {
         const RlTrack *track = &state->tracks->tracks[t];
-        if (track->twin == RL_NO_LANE)
+        if (track->twin == RL_NO_LANE ||
+            (largest && (t - band->first_track) % map->track_stride != 0))
             continue;
         for (size_t i = 0; i < n; i++)
             own[i] = (Change){0, 0, t};
         for (guint r = 0; r < RL_MAX_RUNS; r++) {
             const RlLane *lane = &state->runs[r]->lanes[r == 0 ? track->lane : track->twin];
             cut_lane(map, r, lane, bounds, n + 1, &cursor, times_ns);
-            add_lane(own, times_ns, n, state->runs[r], lane, r == 0 ? -1 : 1);
+            add_lane(own, times_ns, n, state->runs[r], lane, r == 0 ? -1 : 1, &cursor);
         }
         largest = largest ? largest : g_memdup2(own, n * sizeof *own);
         for (size_t i = 0; i < n; i++)
@@ -208,14 +249,33 @@ static void draw_band(size_t index, gpointer data) {
                     : rl_difference_get_fill(map->theme, RL_NO_COUNTERPART, 1));
 }
 
-void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
-                        const RlRaster *raster) {
+/* Going by the first lane of each band, so that this takes little time itself. */
+static size_t find_hurried_stride(const Map *map, size_t n_bands) {
+    const RlViewState *state = map->layout->state;
+    size_t cost = 0;
+    for (size_t i = 0; i < n_bands; i++) {
+        const RlTrack *track = &state->tracks->tracks[map->first_track + i * map->panel->per_band];
+        const RlLane *lane = &state->runs[track->run]->lanes[track->lane];
+        const RlRange range = rl_view_state_to_run(state, track->run, state->range);
+        const size_t n_edges =
+            rl_lane_edges_before(lane, range.to_ns) - rl_lane_edges_before(lane, range.from_ns);
+        cost += MIN(n_edges, map->bounds.length * get_seek_cost(lane)) + 2 * map->bounds.length;
+    }
+    return MIN(RL_MAX_RUNS * cost * map->panel->per_band / MAX_HURRIED_EDGES + 1,
+               map->panel->per_band);
+}
+
+gboolean rl_difference_draw(const RlTheme *theme, const RlLayout *layout,
+                            const RlPanelLayout *panel, const RlRaster *raster,
+                            gboolean is_hurried) {
     Map map = {.theme = theme, .layout = layout, .panel = panel, .raster = raster};
     const size_t n_bands = rl_layout_count_bands(panel, &map.first_track);
     find_bounds(&map);
+    map.track_stride = is_hurried ? find_hurried_stride(&map, n_bands) : 1;
     if (map.bounds.length > 1)
         rl_parallel_for(n_bands, draw_band, &map);
     rl_column_clear(&map.bounds);
+    return map.track_stride == 1;
 }
 
 static void add_change(GStrvBuilder *lines, const char *label, int64_t change_ns) {
@@ -228,7 +288,7 @@ static void add_change(GStrvBuilder *lines, const char *label, int64_t change_ns
 void rl_difference_describe(GStrvBuilder *lines, const RlLayout *layout, const RlBand *band,
                             double x) {
     const RlViewState *state = layout->state;
-    Map map = {.layout = layout};
+    Map map = {.layout = layout, .track_stride = 1};
     find_bounds(&map);
     g_autofree Bound *all = map.bounds.data;
     const size_t after =

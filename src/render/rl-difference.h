@@ -23,8 +23,10 @@ RlColor rl_difference_get_color(RlDifferenceKind kind);
 RlColor rl_difference_get_fill(const RlTheme *theme, RlDifferenceKind kind, double share);
 const char *rl_difference_get_title(RlDifferenceKind kind);
 
-void rl_difference_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
-                        const RlRaster *raster);
+/* FALSE if, in a hurry, some of the lanes that are merged into bands were passed over. */
+gboolean rl_difference_draw(const RlTheme *theme, const RlLayout *layout,
+                            const RlPanelLayout *panel, const RlRaster *raster,
+                            gboolean is_hurried);
 
 /* Adds labels and values for the stretch at x, or over the lane labels for all that is in view. */
 void rl_difference_describe(GStrvBuilder *lines, const RlLayout *layout, const RlBand *band,

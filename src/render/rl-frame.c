@@ -107,7 +107,7 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
 }
 
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
-                      RlPyramidStore *pyramids) {
+                      const RlFrameAids *aids) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = &layout->panels[index];
     const RlRect rect = panel->lanes;
@@ -134,11 +134,12 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
     if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
-        rl_difference_draw(theme, layout, panel, &raster);
+        frame->is_partial |= !rl_difference_draw(theme, layout, panel, &raster, aids->is_hurried);
     } else {
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
-            frame->is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, pyramids, wide);
+            frame->is_rough |=
+                !rl_states_draw(theme, layout, panel, r, &raster, aids->pyramids, wide);
         const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
@@ -172,14 +173,15 @@ static void add_axis_titles(RlScene *scene, const RlTheme *theme, const RlLayout
 
 RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *state, RlRect area,
                        gboolean is_figure, const RlFrameAids *aids) {
+    static const RlFrameAids no_aids;
+    aids = aids ? aids : &no_aids;
     RlFrame *frame = g_new0(RlFrame, 1);
     frame->state = rl_view_state_copy(state);
     frame->layout = rl_layout_compute(scene, frame->state, area, is_figure);
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     const RlLayout *layout = &frame->layout;
-    frame->outliers =
-        aids && aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
-    for (guint r = 0; r < state->n_runs && aids && state->tracks->arrangement != RL_DIFFERENCE; r++)
+    frame->outliers = aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
+    for (guint r = 0; r < state->n_runs && state->tracks->arrangement != RL_DIFFERENCE; r++)
         frame->tallies[r].rarity =
             state->tracks->n_shown_lanes[r] > 0 ? aids->tallies[r].rarity : 0;
     for (guint i = 0; i < layout->n_panels; i++) {
@@ -190,7 +192,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
                              : panel->run == 0   ? "run-a"
                                                  : "run-b",
                              NULL);
-        add_lanes(scene, theme, frame, i, aids ? aids->pyramids : NULL);
+        add_lanes(scene, theme, frame, i, aids);
         rl_scene_end_group(scene);
     }
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;

@@ -13,7 +13,8 @@ typedef struct {
     GArray *arrows;                    /* RlPlacedArrow: those drawn singly. */
     GArray *outliers;                  /* uint32_t: the tracks marked in the margin. */
     GArray *labels;                    /* RlNoteLabel, for each note of the state. */
-    gboolean is_rough; /* Some states are a likeness, until the pyramids are built. */
+    gboolean is_rough;   /* Some states are a likeness, until the pyramids are built. */
+    gboolean is_partial; /* In a hurry, the difference map passed over some lanes. */
 } RlFrame;
 
 /* What a window carries from one frame to the next. */
@@ -21,6 +22,7 @@ typedef struct {
     RlArrowTally tallies[RL_MAX_RUNS]; /* With these, a sample of arrows holds still in a pan. */
     RlPyramidStore *pyramids;
     GArray *outliers; /* Unless NULL, they are shown instead of being looked for. */
+    gboolean is_hurried;
 } RlFrameAids;
 
 /* Adds the timeline of at least one run to a scene. The aids may be NULL. */

@@ -51,6 +51,7 @@ RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCan
     RlPicture picture = {.is_stale = is_hurried && can_skip_survey(screen, state)};
     g_autoptr(GArray) old_outliers = picture.is_stale ? ref_old_outliers(screen, state) : NULL;
     screen->aids.outliers = old_outliers;
+    screen->aids.is_hurried = is_hurried;
     if (!picture.is_stale) {
         const gint64 start_us = g_get_monotonic_time();
         forget_survey(screen);
@@ -75,6 +76,7 @@ RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCan
     memcpy(screen->aids.tallies, picture.frame->tallies, sizeof screen->aids.tallies);
     if (!picture.is_stale)
         screen->outliers = g_array_ref(picture.frame->outliers);
+    picture.is_stale |= picture.frame->is_partial;
     if (screen->aids.pyramids)
         rl_pyramid_store_end_frame(screen->aids.pyramids, state);
     return picture;

@@ -21,10 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlScreen, rl_screen_free)
 typedef struct {
     RlFrame *frame;
     cairo_surface_t *image;
-    gboolean is_stale; /* The legend and the outliers' marks are those of an earlier view. */
+    gboolean is_stale; /* Something was left out, or taken from an earlier view, for the hurry. */
 } RlPicture;
 
-/* In a hurry, the view's statistics are left out where they would hold up the frame. */
+/* In a hurry, the legend, the outliers and a difference map may not hold up the frame. */
 RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCanvas *canvas,
                          gboolean is_hurried);
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <time.h>
 
-enum { BEAT_MS = 2, AFTERMATH_MS = 700, PATIENCE_S = 120 };
+enum { BEAT_MS = 2, AFTERMATH_MS = 700, PATIENCE_S = 120, FLIGHT_S = 8 };
 
 typedef struct {
     BenchCost last, longest; /* CPU time is the main thread's. */
@@ -59,6 +59,55 @@ static gboolean act(RlWindow *window, const char *detailed_name, GError **error)
     return TRUE;
 }
 
+typedef struct {
+    RlWindow *window;
+    gint64 start_us, shown_us;
+    RlRange shown;
+    GArray *gaps; /* BenchCost: from one new picture to the next. */
+    gboolean is_over;
+} Flight;
+
+/* Zooms in 65,536 times and out again, and pans all the while. */
+static gboolean fly(GtkWidget *widget G_GNUC_UNUSED, GdkFrameClock *clock G_GNUC_UNUSED,
+                    gpointer data) {
+    Flight *flight = data;
+    RlView *view = rl_window_get_view(flight->window);
+    const gint64 now_us = g_get_monotonic_time();
+    const RlRange shown =
+        rl_timeline_get_frame(rl_window_get_timeline(flight->window))->state->range;
+    if (memcmp(&shown, &flight->shown, sizeof shown) != 0) {
+        const BenchCost gap = {(double)(now_us - flight->shown_us) / 1e3, NAN, NAN};
+        g_array_append_val(flight->gaps, gap);
+        flight->shown = shown;
+        flight->shown_us = now_us;
+    }
+    const double done = (double)(now_us - flight->start_us) / (FLIGHT_S * G_TIME_SPAN_SECOND);
+    const RlRange whole = rl_view_state_get_whole(rl_view_get_state(view));
+    const double whole_ns = (double)(whole.to_ns - whole.from_ns),
+                 width_ns = whole_ns / exp2(16 * (1 - fabs(2 * MIN(done, 1) - 1)));
+    const int64_t from_ns = whole.from_ns + (int64_t)((0.3 + 0.4 * done) * (whole_ns - width_ns));
+    rl_view_move_to(view, (RlRange){from_ns, from_ns + (int64_t)width_ns});
+    flight->is_over = done >= 1;
+    return !flight->is_over;
+}
+
+static gboolean measure_flight(Bench *bench, RlWindow *window, Heart *heart, const char *name,
+                               GError **error) {
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(BenchCost));
+    const gint64 now_us = g_get_monotonic_time();
+    Flight flight = {window, now_us, now_us, .gaps = gaps};
+    *heart = (Heart){0};
+    gtk_widget_add_tick_callback(GTK_WIDGET(window), fly, &flight, NULL);
+    while (!flight.is_over)
+        g_main_context_iteration(NULL, TRUE);
+    bench_report(bench, "zoom and pan", heart->longest, name);
+    bench_report(bench, "  between pictures, median",
+                 bench_find_percentile((gpointer)gaps->data, gaps->len, 50), name);
+    bench_report(bench, "  between pictures, 99th percentile",
+                 bench_find_percentile((gpointer)gaps->data, gaps->len, 99), name);
+    return settle(window, error);
+}
+
 static gboolean measure(Bench *bench, RlWindow *window, Heart *heart, BenchTrace trace,
                         GError **error) {
     static const char *const actions[] = {"zoom-in",
@@ -97,6 +146,8 @@ static gboolean measure(Bench *bench, RlWindow *window, Heart *heart, BenchTrace
         if ((i > 0 && !act(window, actions[i - 1], error)) || !settle(window, error))
             return FALSE;
         bench_report(bench, i > 0 ? actions[i - 1] : "open", heart->longest, name);
+        if (i == 0 && !measure_flight(bench, window, heart, name, error))
+            return FALSE;
     }
     return TRUE;
 }

@@ -5,6 +5,7 @@
 #include "render/rl-paint.h"
 #include "render/rl-pick.h"
 #include "render/rl-projection.h"
+#include "render/rl-screen.h"
 #include "rl-test-run.h"
 #include "view/rl-view.h"
 
@@ -286,6 +287,60 @@ static void test_arrow_limits(void) {
     g_assert_cmpuint(none.frame->arrows->len, ==, 0);
 }
 
+/* Each step of 10 ns works, and waits for the rest. */
+static RlRun *new_busy_run(int32_t n_lanes, int64_t n_steps, int64_t work_ns, int32_t odd_rank) {
+    RlBuilder *builder = rl_builder_new();
+    for (int32_t rank = 0; rank < n_lanes; rank++)
+        for (int64_t i = 0; i < n_steps; i++)
+            rl_test_add_state(builder, rank, "MPI_Wait", 10 * i + (rank == odd_rank ? 9 : work_ns),
+                              10 * i + 10);
+    rl_test_add_state(builder, 0, "main", 0, 10 * n_steps);
+    return rl_test_finish(builder);
+}
+
+static RlView *new_difference_view(int32_t n_lanes, int64_t n_steps, int32_t odd_rank) {
+    g_autoptr(RlRun) a = new_busy_run(n_lanes, n_steps, 2, -1),
+                     b = new_busy_run(n_lanes, n_steps, 2, odd_rank);
+    RlView *view = rl_view_new();
+    rl_view_set_runs(view, a, b);
+    rl_view_get_lane_choices(view)->arrangement = RL_DIFFERENCE;
+    rl_view_apply_lane_choices(view);
+    return view;
+}
+
+/* Short stretches are scanned, and long ones come from the checkpoints. */
+static void test_difference_sums(void) {
+    g_autoptr(RlView) view = new_difference_view(1, 20000, 0);
+    for (int64_t n_steps = 10; n_steps <= 10000; n_steps *= 10) {
+        rl_view_set_range(view, (RlRange){50005, 50005 + 10 * n_steps});
+        g_auto(Picture) picture = draw(view);
+        const RlLayout *layout = &picture.frame->layout;
+        const RlBand band = rl_layout_get_band(layout->panels, 0);
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        rl_difference_describe(builder, layout, &band, 0);
+        g_auto(GStrv) lines = g_strv_builder_end(builder);
+        g_autofree char *length = rl_time_dup_duration(7 * n_steps),
+                        *expected = g_strconcat(length, " less in B", NULL);
+        g_assert_cmpstr(lines[g_strv_length(lines) - 1], ==, expected);
+    }
+}
+
+/* A hurried map may miss the odd lane, and then says so. */
+static void test_hurried_difference(void) {
+    g_autoptr(RlView) view = new_difference_view(1024, 800, 1);
+    g_autoptr(RlScreen) screen = rl_screen_new(NULL);
+    const RlCanvas canvas = {900, 300, 1, FALSE, "sans-serif", 12};
+    for (gboolean is_hurried = FALSE; is_hurried <= TRUE; is_hurried++) {
+        g_auto(RlPicture) picture =
+            rl_screen_draw(screen, rl_view_get_state(view), &canvas, is_hurried);
+        const RlRect lanes = picture.frame->layout.panels[0].lanes;
+        const RlColor pixel = ((const RlColor *)(gpointer)cairo_image_surface_get_data(
+            picture.image))[((size_t)lanes.y + 1) * (size_t)canvas.width + 400];
+        g_assert_cmpint(picture.is_stale, ==, is_hurried);
+        g_assert_cmpint(pixel == rl_difference_get_color(RL_MORE_WORK), ==, !is_hurried);
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/workbench/history", test_history);
@@ -297,5 +352,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/workbench/layouts", test_layouts);
     g_test_add_func("/workbench/outlier-in-a-pair", test_outlier_in_a_pair);
     g_test_add_func("/workbench/arrow-limits", test_arrow_limits);
+    g_test_add_func("/workbench/difference-sums", test_difference_sums);
+    g_test_add_func("/workbench/hurried-difference", test_hurried_difference);
     return g_test_run();
 }
