@@ -106,6 +106,20 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     rl_scene_end_group(scene);
 }
 
+/* A sample has patterns of its own, which nobody should take for the run's. */
+static void add_veil(RlScene *scene, const RlTheme *theme, RlRect rect) {
+    const char *text = _("Sharpening…");
+    const RlPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    const double height = 2 * scene->font_size, width = rl_scene_measure(scene, text, 0) + height;
+    rl_scene_add_rect(scene, rect, rl_color_with_alpha(theme->ground, 0.45));
+    if (rect.height < height)
+        return;
+    rl_scene_add_rect(scene, (RlRect){middle.x - width / 2, middle.y - height / 2, width, height},
+                      theme->ground)
+        ->size = height / 2;
+    rl_scene_add_text(scene, middle, text, RL_TEXT_CENTER, theme->ink);
+}
+
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
                       const RlFrameAids *aids) {
     const RlLayout *layout = &frame->layout;
@@ -132,14 +146,14 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     rl_scene_add_raster(scene, rect, surface);
     rl_scene_end_group(scene);
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
+    gboolean is_rough = FALSE;
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
     if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
         frame->is_partial |= !rl_difference_draw(theme, layout, panel, &raster, aids->is_hurried);
     } else {
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
-            frame->is_rough |=
-                !rl_states_draw(theme, layout, panel, r, &raster, aids->pyramids, wide);
+            is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, aids->pyramids, wide);
         const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
@@ -148,6 +162,9 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     }
     cairo_surface_mark_dirty(surface);
     rl_states_add_names(scene, wide);
+    if (is_rough)
+        add_veil(scene, theme, rect);
+    frame->is_rough |= is_rough;
     add_lane_labels(scene, theme, frame, panel);
 }
 

@@ -116,16 +116,17 @@ static void test_sharpening(void) {
     g_assert_true(rough.frame->is_rough);
     assert_same_picture(view, screen, store);
 
-    g_auto(RlPicture) sharp = rl_screen_draw(screen, rl_view_get_state(view), &canvas, FALSE);
-    const RlColor lit = rl_palette_get_color(rl_view_get_state(view)->palette, 0, categories[1]);
-    const RlColor *rough_pixels = (gpointer)cairo_image_surface_get_data(rough.image),
-                  *sharp_pixels = (gpointer)cairo_image_surface_get_data(sharp.image);
-    double n_rough = 0, n_sharp = 0;
-    for (int i = 0; i < canvas.width * canvas.height; i++) {
-        n_rough += rough_pixels[i] == lit;
-        n_sharp += sharp_pixels[i] == lit;
+    /* Only the sends are lit, and they grow from 3 to 8 ns in every 20. */
+    RlPalette *palette = rl_view_get_state(view)->palette;
+    const RlStrip strip = {run, palette, palette->slots[0], &(RlStripLane){0, RL_INNERMOST}, 1};
+    g_auto(RlScanner) scanner = {0};
+    g_autofree RlBlock *block = g_new(RlBlock, 1);
+    for (int64_t i = 0; i < 6; i++) {
+        rl_strip_sample(&strip, (RlGrid){14, 5 * i + 1, 1}, &scanner, block);
+        g_assert_cmpfloat_with_epsilon(
+            ldexp((double)block->times_ns[strip.slots[categories[1]]][9], -14),
+            (double)(3 + i) / 20, 0.01);
     }
-    g_assert_cmpfloat_with_epsilon(n_rough / n_sharp, 1, 0.1);
     rl_screen_free(screen);
     rl_pyramid_store_free(store);
     g_assert_cmpint(n_calls, ==, 1);
