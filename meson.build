@@ -45,7 +45,12 @@ gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
 yajl_dep = dependency('yajl', include_type: 'system')
-otf2_dep = dependency('otf2', version: '>= 3.0', include_type: 'system')
+otf2_dep = dependency(
+  'otf2',
+  version: '>= 3.0',
+  required: get_option('otf2'),
+  include_type: 'system',
+)
 adw_dep = dependency(
   'libadwaita-1',
   version: '>= 1.2',
@@ -60,6 +65,7 @@ config.set_quoted('RL_DATA_DIR', get_option('prefix') / get_option('datadir'))
 config.set_quoted('RL_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('RL_VERSION', meson.project_version())
 config.set10('RL_HAVE_GUI', adw_dep.found())
+config.set10('RL_HAVE_OTF2', otf2_dep.found())
 configure_file(output: 'config.h', configuration: config)
 
 subdir('po')

@@ -1,0 +1,159 @@
+#include "formats/otf2/rl-otf2-stream.h"
+
+#include "base/rl-error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
+enum {
+    OUTPUT_FD = STDERR_FILENO + 1,
+    BATCH_WORDS = 8192,
+    PIPE_SIZE = 1 << 20,
+    POLL_MS = 50,
+    MAX_STEP_CPU_S = 3, /* Time on the clock would blame the file for a busy machine. */
+};
+
+/* Only a child touches these. They are static for the sake of its signal handler. */
+static uint64_t batch[BATCH_WORDS];
+static volatile size_t n_held;
+
+static void flush(void) {
+    const size_t size = n_held * sizeof *batch;
+    n_held = 0;
+    for (size_t done = 0; done < size;) {
+        const ssize_t n = write(OUTPUT_FD, (const char *)batch + done, size - done);
+        if (n <= 0)
+            _exit(EXIT_FAILURE);
+        done += (size_t)n;
+    }
+}
+
+static void leave(int signal_number) {
+    flush();
+    _exit(signal_number);
+}
+
+void rl_otf2_show_life(void) {
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = MAX_STEP_CPU_S}, NULL);
+}
+
+static inline void put(uint64_t word) {
+    if (G_UNLIKELY(n_held == BATCH_WORDS))
+        flush();
+    batch[n_held] = word;
+    n_held++;
+}
+
+void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words,
+                  gconstpointer tail, size_t tail_size) {
+    uint64_t word;
+    tail_size = MIN(tail_size, (RL_OTF2_MAX_WORDS - n_words) * sizeof word);
+    const size_t n_all = n_words + (tail_size + sizeof word - 1) / sizeof word;
+    const RlOtf2Record head = {(uint8_t)kind, n_all & RL_OTF2_MAX_WORDS, id};
+    memcpy(&word, &head, sizeof word);
+    put(word);
+    for (size_t i = 0; i < n_words; i++)
+        put(words[i]);
+    for (size_t at = 0; at < tail_size; at += sizeof word) {
+        word = 0;
+        memcpy(&word, (const char *)tail + at, MIN(sizeof word, tail_size - at));
+        put(word);
+    }
+}
+
+static struct rlimit find_memory_limit(uint64_t n_more_bytes) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    g_autofree char *usage = NULL;
+    getrlimit(RLIMIT_AS, &limit);
+    if (g_file_get_contents("/proc/self/statm", &usage, NULL, NULL)) {
+        const uint64_t used = g_ascii_strtoull(usage, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
+        limit.rlim_cur = MIN(limit.rlim_cur, used + n_more_bytes);
+    }
+    return limit;
+}
+
+/* A crash is foreseen: it hands over what was read, and leaves no core and no last words. */
+static void prepare_child(int output, const struct rlimit *memory) {
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGVTALRM};
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_DUMPABLE, 0);
+    setrlimit(RLIMIT_AS, memory);
+    dup2(output, OUTPUT_FD);
+    closefrom(OUTPUT_FD + 1); /* Another thread may be waiting for the end of a pipe. */
+    const int nothing = open("/dev/null", O_WRONLY);
+    if (nothing >= 0) {
+        dup2(nothing, STDOUT_FILENO);
+        dup2(nothing, STDERR_FILENO);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
+        sigaction(fatal[i], &(struct sigaction){.sa_handler = leave, .sa_flags = SA_RESETHAND},
+                  NULL);
+    rl_otf2_show_life();
+}
+
+static gboolean receive(int input, RlOtf2Receiver receiver, gpointer data, RlJob *job,
+                        GError **error) {
+    size_t capacity = 2 * BATCH_WORDS, n_bytes = 0;
+    g_autofree uint64_t *words = g_new0(uint64_t, capacity + RL_OTF2_SAFE_WORDS);
+    while (rl_job_report(job, rl_job_get_fraction(job), error)) {
+        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS) <= 0)
+            continue;
+        const ssize_t n_read = TEMP_FAILURE_RETRY(
+            read(input, (char *)words + n_bytes, capacity * sizeof *words - n_bytes));
+        if (n_read <= 0)
+            return TRUE;
+        n_bytes += (size_t)n_read;
+        const size_t n_words = n_bytes / sizeof *words;
+        size_t at = 0;
+        while (at < n_words) {
+            const RlOtf2Record *record = (gconstpointer)(words + at);
+            if (record->n_words >= n_words - at)
+                break;
+            if (!receiver(record, data))
+                return TRUE;
+            at += 1 + (size_t)record->n_words;
+        }
+        n_bytes -= at * sizeof *words;
+        if (at > 0) {
+            memmove(words, words + at, n_bytes);
+        } else if (n_words == capacity) {
+            capacity *= 2;
+            words = g_renew(uint64_t, words, capacity + RL_OTF2_SAFE_WORDS);
+        }
+    }
+    return FALSE;
+}
+
+gboolean rl_otf2_stream(RlOtf2Sender sender, gconstpointer sender_data, uint64_t max_bytes,
+                        RlOtf2Receiver receiver, gpointer receiver_data, RlJob *job,
+                        GError **error) {
+    const struct rlimit memory = find_memory_limit(max_bytes);
+    int ends[2];
+    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
+        return FALSE;
+    fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE);
+    const pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        prepare_child(ends[1], &memory);
+        sender(sender_data);
+        leave(0);
+    }
+    gboolean ok = child > 0 || rl_error_from_errno(error);
+    close(ends[1]);
+    if (ok) {
+        ok = receive(ends[0], receiver, receiver_data, job, error);
+        kill(child, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+    }
+    close(ends[0]);
+    return ok;
+}

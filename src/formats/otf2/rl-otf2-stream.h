@@ -1,0 +1,30 @@
+/* libotf2 trusts what it reads, so a damaged file can crash it, send it round a loop or make it ask
+ * for gigabytes. A child process takes that risk, and streams what it decodes to its parent, which
+ * builds the run meanwhile and keeps whatever came before a crash. */
+#pragma once
+
+#include "base/rl-job.h"
+#include "formats/otf2/rl-otf2-records.h"
+
+/* Runs in the child. It must not use GLib, whose locks another thread may have held at the fork. */
+typedef void (*RlOtf2Sender)(gconstpointer data);
+
+/* Runs in the parent, for each record. Returns FALSE to stop the child. */
+typedef gboolean (*RlOtf2Receiver)(const RlOtf2Record *record, gpointer data);
+
+/* Returns once the receiver has had enough or the child has ended, for whatever reason. Fails only
+ * if cancelled or if no child can start. The child may take max_bytes of memory. */
+gboolean rl_otf2_stream(RlOtf2Sender sender, gconstpointer sender_data, uint64_t max_bytes,
+                        RlOtf2Receiver receiver, gpointer receiver_data, RlJob *job,
+                        GError **error);
+
+/* The rest is for the child. A record is its words and then the tail, padded with zeros. */
+void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words,
+                  gconstpointer tail, size_t tail_size);
+
+#define RL_OTF2_SEND(kind, id, ...)                                                                \
+    rl_otf2_send((kind), (id), (const uint64_t[]){__VA_ARGS__},                                    \
+                 sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), NULL, 0)
+
+/* A child that computes for some seconds without a call of this is taken to loop, and ends. */
+void rl_otf2_show_life(void);
