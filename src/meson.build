@@ -69,16 +69,6 @@ core_sources = files(
   'formats/hdf5/rl-table-names.c',
   'formats/hdf5/rl-table-rows.c',
   'formats/hdf5/rl-table-sorter.c',
-  'formats/otf2/rl-otf2-archive.c',
-  'formats/otf2/rl-otf2-attributes.c',
-  'formats/otf2/rl-otf2-collectives.c',
-  'formats/otf2/rl-otf2-decode-definitions.c',
-  'formats/otf2/rl-otf2-decode-events.c',
-  'formats/otf2/rl-otf2-definitions.c',
-  'formats/otf2/rl-otf2-events.c',
-  'formats/otf2/rl-otf2-extent.c',
-  'formats/otf2/rl-otf2-messages.c',
-  'formats/otf2/rl-otf2-stream.c',
   'formats/otf2/rl-otf2.c',
   'formats/rl-load.c',
   'formats/rl-matcher.c',
@@ -148,6 +138,20 @@ hdf5_dep = declare_dependency(
   dependencies: dependency('hdf5-serial', 'hdf5', method: 'pkg-config', version: '>= 1.10.7', include_type: 'system'),
   compile_args: '-DH5_USE_110_API',
 )
+if otf2_dep.found()
+  core_sources += files(
+    'formats/otf2/rl-otf2-archive.c',
+    'formats/otf2/rl-otf2-attributes.c',
+    'formats/otf2/rl-otf2-collectives.c',
+    'formats/otf2/rl-otf2-decode-definitions.c',
+    'formats/otf2/rl-otf2-decode-events.c',
+    'formats/otf2/rl-otf2-definitions.c',
+    'formats/otf2/rl-otf2-events.c',
+    'formats/otf2/rl-otf2-extent.c',
+    'formats/otf2/rl-otf2-messages.c',
+    'formats/otf2/rl-otf2-stream.c',
+  )
+endif
 core_deps = [m_dep, gio_dep, hdf5_dep, otf2_dep, pango_dep, yajl_dep, zlib_dep]
 includes = include_directories('.', '..')
 core_dep = declare_dependency(

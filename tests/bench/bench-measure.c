@@ -111,14 +111,11 @@ gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *c
     return measure("load", path, n_drawables, cost, error);
 }
 
-gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-    if (!self)
-        return FALSE;
-    g_autofree char *rankline = g_canonicalize_filename("../../../rankline", self);
+gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
+                               GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* A child of ours would start with our own peak memory. */
-    g_strv_builder_add_many(words, "time", "--format=%U %S %M", rankline, NULL);
+    g_strv_builder_add_many(words, "time", "--format=%U %S %M", program, NULL);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     for (size_t i = 0; i < N_RUNS; i++) {
@@ -137,6 +134,14 @@ gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError 
                                 g_ascii_strtod(rest, NULL) * 1024 / 1e6};
     }
     return TRUE;
+}
+
+gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    if (!self)
+        return FALSE;
+    g_autofree char *rankline = g_canonicalize_filename("../../../rankline", self);
+    return bench_measure_program(rankline, args, cost, error);
 }
 
 static gint compare_costs(gconstpointer a, gconstpointer b) {

@@ -24,5 +24,9 @@ gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *c
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
 
+/* The same for another program, which must write nothing to standard error. */
+gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
+                               GError **error);
+
 /* The child's side: does the work, and writes the result to standard output. */
 gboolean bench_run_child(const char *work, const char *path, GError **error);

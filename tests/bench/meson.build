@@ -10,11 +10,11 @@ executable(
   'bench-load.c',
   'bench-measure.c',
   'bench-nsight.c',
-  'bench-otf2.c',
   'bench-scaling.c',
   'bench-stored.c',
   'bench-synth.c',
   'bench.c',
+  otf2_dep.found() ? ['bench-otf2.c', otf2_writer] : [],
   adw_dep.found() ? ['bench-scroll.c', 'bench-window.c'] : [],
   dependencies: adw_dep.found() ? app_dep : core_dep,
 )

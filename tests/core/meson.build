@@ -24,7 +24,7 @@ foreach name : [
   'traffic',
   'view',
   'workbench',
-]
+] + (otf2_dep.found() ? ['otf2', 'otf2-damage'] : ['otf2-absent'])
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
   test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: rankline)
 endforeach

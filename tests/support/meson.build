@@ -1,3 +1,4 @@
+otf2_writer = files('rl-test-otf2.c')
 support_dep = declare_dependency(
   link_with: static_library(
     'rankline-test-support',
@@ -8,6 +9,7 @@ support_dep = declare_dependency(
     'rl-test-run.c',
     'rl-test-scene.c',
     'rl-test-table.c',
+    otf2_dep.found() ? otf2_writer : [],
     dependencies: core_dep,
   ),
   include_directories: include_directories('.'),

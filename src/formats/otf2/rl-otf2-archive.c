@@ -1,7 +1,4 @@
 /* Reads the definitions and then the locations, and says what was damaged. */
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-archive.h"
 
 #include "base/rl-error.h"
@@ -32,7 +29,8 @@ typedef struct {
     RlOtf2Events *events;
     guint n_done; /* Locations. */
     guint n_lost;
-    gboolean has_events;
+    GPtrArray *unmapped; /* The locations with no file of definitions. */
+    gboolean has_events, has_mappings;
 } Archive;
 
 static gboolean receive_definition(const RlOtf2Record *record, gpointer data) {
@@ -59,11 +57,15 @@ static gboolean check_definitions(const Archive *archive, GError **error) {
     else if (archive->outcome == RL_OTF2_MISSING)
         g_set_error(error, RL_ERROR, RL_ERROR_DAMAGED,
                     _("%s.def is missing; it belongs beside the anchor"), archive->name);
+    else if (archive->outcome == RL_OTF2_DAMAGED)
+        g_set_error(error, RL_ERROR, RL_ERROR_DAMAGED,
+                    _("the definitions in %s.def are damaged or unreadable"), archive->name);
     else if (is_usable)
         return TRUE;
-    else if (archive->outcome != RL_OTF2_WHOLE)
+    else if (archive->outcome == RL_OTF2_CUT)
         g_set_error(error, RL_ERROR, RL_ERROR_DAMAGED,
-                    _("%s.def is cut short, damaged or unreadable"), archive->name);
+                    _("%s.def is cut short before it defines the clock and a location"),
+                    archive->name);
     else if (definitions->ticks_per_second == 0)
         g_set_error(error, RL_ERROR, RL_ERROR_DAMAGED, _("%s.def gives no timer resolution"),
                     archive->name);
@@ -77,12 +79,9 @@ static const RlOtf2Location *get_location(const Archive *archive) {
     return &g_array_index(archive->definitions->locations, RlOtf2Location, archive->n_done);
 }
 
-static void warn_of_location(Archive *archive, RlOtf2Outcome outcome) {
-    const RlOtf2Location *location = get_location(archive);
+static void warn_of_location(Archive *archive, const RlOtf2Location *location,
+                             RlOtf2Outcome outcome) {
     RlBuilder *builder = archive->builder;
-    if (outcome == RL_OTF2_WHOLE || (outcome == RL_OTF2_MISSING && location->is_empty) ||
-        (outcome == RL_OTF2_NO_MAPPING && !rl_otf2_is_from_scorep(archive->definitions)))
-        return;
     g_autofree char *owner = location->is_metric ? g_strdup(_("metrics"))
                                                  : g_strdup_printf(_("rank %d"), location->rank);
     g_autofree char *file = g_strdup_printf("%s/%" G_GUINT64_FORMAT, archive->name, location->id);
@@ -106,9 +105,24 @@ static void warn_of_location(Archive *archive, RlOtf2Outcome outcome) {
     }
 }
 
+/* A location needs no definitions of its own, so their absence tells only if others have some, or
+ * if the writer always gives them. */
+static void warn_of_unmapped(Archive *archive) {
+    if (!archive->has_mappings && !rl_otf2_is_from_scorep(archive->definitions))
+        return;
+    for (guint i = 0; i < archive->unmapped->len; i++)
+        warn_of_location(archive, archive->unmapped->pdata[i], RL_OTF2_NO_MAPPING);
+}
+
 /* Returns whether another follows. */
 static gboolean end_location(Archive *archive, RlOtf2Outcome outcome) {
-    warn_of_location(archive, outcome);
+    const RlOtf2Location *location = get_location(archive);
+    if (outcome == RL_OTF2_MAPPED)
+        archive->has_mappings = TRUE;
+    else if (outcome == RL_OTF2_NO_MAPPING)
+        g_ptr_array_add(archive->unmapped, (gpointer)location);
+    else if (outcome != RL_OTF2_WHOLE && !(outcome == RL_OTF2_MISSING && location->is_empty))
+        warn_of_location(archive, location, outcome);
     if (++archive->n_done == archive->definitions->locations->len)
         return FALSE;
     rl_otf2_events_start(archive->events, get_location(archive));
@@ -172,28 +186,29 @@ static gboolean read_into(RlBuilder *builder, const char *anchor, RlJob *job, GE
     g_autofree char *base = g_path_get_basename(stem);
     g_autofree char *name = rl_text_dup_display(base);
     g_autoptr(RlOtf2Definitions) definitions = rl_otf2_definitions_new();
+    g_autoptr(GPtrArray) unmapped = g_ptr_array_new();
     Archive archive = {.task = {.anchor = anchor, .stem = stem},
                        .name = name,
                        .max_bytes = find_max_bytes(stem),
                        .job = job,
                        .builder = builder,
                        .definitions = definitions,
-                       .outcome = RL_OTF2_BAD_ANCHOR};
+                       .outcome = RL_OTF2_BAD_ANCHOR,
+                       .unmapped = unmapped};
     if (!rl_otf2_stream(rl_otf2_send_definitions, &archive.task, archive.max_bytes,
                         receive_definition, &archive, job, error) ||
         !check_definitions(&archive, error))
         return FALSE;
     if (archive.outcome != RL_OTF2_WHOLE)
-        rl_builder_warn(builder,
-                        _("%s.def is cut short or damaged, so ranks, names and messages may be "
-                          "missing"),
-                        name);
+        rl_builder_warn(
+            builder, _("%s.def is cut short, so ranks, names and messages may be missing"), name);
     rl_otf2_definitions_place(definitions, builder);
     rl_otf2_add_attributes(definitions, anchor, builder);
     g_autoptr(RlOtf2Events) events = rl_otf2_events_new(definitions, builder);
     archive.events = events;
     if (!rl_builder_check(builder, error) || !read_locations(&archive, error))
         return FALSE;
+    warn_of_unmapped(&archive);
     rl_otf2_events_finish(events);
     return TRUE;
 }
@@ -206,4 +221,3 @@ RlRun *rl_otf2_archive_read(const char *anchor, RlJob *job, GError **error) {
         run->format = "otf2";
     return run;
 }
-#endif

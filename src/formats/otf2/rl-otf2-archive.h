@@ -5,6 +5,5 @@
 
 #define RL_OTF2_SUFFIX ".otf2"
 
-/* The anchor's name has the suffix. Only in a build with RL_HAVE_OTF2. Errors leave out the path.
- */
+/* Only in a build with RL_HAVE_OTF2. The anchor's name has the suffix. */
 RlRun *rl_otf2_archive_read(const char *anchor, RlJob *job, GError **error);

@@ -1,6 +1,3 @@
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-attributes.h"
 
 #include "formats/rl-metadata.h"
@@ -146,4 +143,3 @@ gboolean rl_otf2_is_from_scorep(const RlOtf2Definitions *definitions) {
     return first && first->kind == RL_OTF2_SETTING &&
            g_str_has_prefix((const char *)first->words, "creator=Score-P");
 }
-#endif

@@ -1,6 +1,3 @@
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-collectives.h"
 
 #include "base/rl-column.h"
@@ -103,4 +100,3 @@ RlStateExtra rl_otf2_collectives_describe(RlOtf2Collectives *collectives, uint32
     return (RlStateExtra){collectives->recent[at].text, 0, peers && !rl_otf2_is_self(peers),
                           (int32_t)end->id, root};
 }
-#endif

@@ -1,6 +1,3 @@
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-decode.h"
 #include "formats/otf2/rl-otf2-extent.h"
 
@@ -171,4 +168,3 @@ void rl_otf2_send_definitions(gconstpointer task) {
     RL_OTF2_SEND(RL_OTF2_DEFINITIONS_END,
                  reader ? rl_otf2_read_definitions(reader, task, set) : RL_OTF2_BAD_ANCHOR, 0);
 }
-#endif

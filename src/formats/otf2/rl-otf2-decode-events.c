@@ -1,6 +1,3 @@
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-decode.h"
 #include "formats/otf2/rl-otf2-extent.h"
 
@@ -55,7 +52,7 @@ FORWARD(MpiCollectiveEnd, (EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm
 
 #define COUNT(name, n_fields, ...)                                                                 \
     static OTF2_CallbackCode on_##name(EVENT FIELDS_##n_fields(__VA_ARGS__)) {                     \
-        rl_otf2_send(RL_OTF2_##name, 0, NULL, 0, NULL, 0);                                         \
+        rl_otf2_send_short(RL_OTF2_##name, 0, NULL, 0);                                            \
         return OTF2_CALLBACK_SUCCESS;                                                              \
     }
 RL_OTF2_COUNTED_EVENTS(COUNT)
@@ -87,7 +84,7 @@ static RlOtf2Outcome read_mapping(OTF2_Reader *reader, const char *stem, uint64_
     uint64_t n;
     const OTF2_ErrorCode code = OTF2_Reader_ReadAllLocalDefinitions(reader, definitions, &n);
     OTF2_Reader_CloseDefReader(reader, definitions);
-    return code == OTF2_SUCCESS ? RL_OTF2_WHOLE : RL_OTF2_BAD_MAPPING;
+    return code == OTF2_SUCCESS ? RL_OTF2_MAPPED : RL_OTF2_BAD_MAPPING;
 }
 
 static RlOtf2Outcome read_location(OTF2_Reader *reader, const char *stem, uint64_t location,
@@ -139,4 +136,3 @@ void rl_otf2_send_events(gconstpointer data) {
                      read_location(reader, task->stem, task->locations[i], callbacks), 0);
     }
 }
-#endif

@@ -1,6 +1,3 @@
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-definitions.h"
 
 #include "base/rl-column.h"
@@ -237,4 +234,3 @@ int32_t rl_otf2_translate(const RlOtf2Definitions *definitions, const RlOtf2Reco
         peer = peer < count_members(peers) ? peers->words[GROUP_MEMBERS + peer] : UINT64_MAX;
     return peer < definitions->n_ranks ? (int32_t)peer : -1;
 }
-#endif

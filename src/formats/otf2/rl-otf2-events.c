@@ -1,6 +1,3 @@
-#include "config.h"
-
-#if RL_HAVE_OTF2
 #include "formats/otf2/rl-otf2-events.h"
 
 #include "formats/otf2/rl-otf2-collectives.h"
@@ -309,4 +306,3 @@ void rl_otf2_events_finish(RlOtf2Events *events) {
         rl_builder_add_undrawn(events->builder, names[i], events->n_undrawn[i]);
     warn(events);
 }
-#endif

@@ -115,7 +115,8 @@ typedef enum {
     RL_OTF2_CUT,
     RL_OTF2_DAMAGED,
     RL_OTF2_BAD_MAPPING, /* A location's own definitions cannot be read. */
-    RL_OTF2_NO_MAPPING,  /* It has none, and is otherwise whole. */
+    RL_OTF2_NO_MAPPING,  /* Their file is absent, and the events are whole. */
+    RL_OTF2_MAPPED,      /* Their file holds some, and the events are whole. */
     RL_OTF2_BAD_ANCHOR,
     RL_OTF2_PACKED, /* Compressed, or in a SION container. */
 } RlOtf2Outcome;

@@ -69,6 +69,17 @@ void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_
     }
 }
 
+void rl_otf2_send_short(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words) {
+    if (G_UNLIKELY(n_held + 1 + n_words > BATCH_WORDS))
+        flush();
+    const size_t at = n_held;
+    const RlOtf2Record head = {(uint8_t)kind, n_words & RL_OTF2_MAX_WORDS, id};
+    memcpy(&batch[at], &head, sizeof head);
+    for (size_t i = 0; i < n_words; i++)
+        batch[at + 1 + i] = words[i];
+    n_held = at + 1 + n_words;
+}
+
 static struct rlimit find_memory_limit(uint64_t n_more_bytes) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     g_autofree char *usage = NULL;

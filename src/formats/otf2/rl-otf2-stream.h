@@ -22,9 +22,12 @@ gboolean rl_otf2_stream(RlOtf2Sender sender, gconstpointer sender_data, uint64_t
 void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words,
                   gconstpointer tail, size_t tail_size);
 
+/* The same, quicker, for at most RL_OTF2_SAFE_WORDS words. */
+void rl_otf2_send_short(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words);
+
 #define RL_OTF2_SEND(kind, id, ...)                                                                \
-    rl_otf2_send((kind), (id), (const uint64_t[]){__VA_ARGS__},                                    \
-                 sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), NULL, 0)
+    rl_otf2_send_short((kind), (id), (const uint64_t[]){__VA_ARGS__},                              \
+                       sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
 
 /* A child that computes for some seconds without a call of this is taken to loop, and ends. */
 void rl_otf2_show_life(void);

@@ -58,8 +58,8 @@ static RlRun *read_files(const GPtrArray *paths, RlJob *job, GError **error) {
     }
     if (!anchor)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_NO_RUN,
-                            _("the folder holds parts of an OTF2 archive but no anchor; open the "
-                              "archive’s .otf2 file, which lies above its .evt files"));
+                            _("the folder holds parts of an OTF2 archive but no whole anchor; "
+                              "that is the .otf2 file beside the folder of .evt files"));
     else if (n_anchors > 1)
         g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
                     _("the folder holds %u OTF2 archives; open the .otf2 file of one"), n_anchors);
