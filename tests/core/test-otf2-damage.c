@@ -110,6 +110,18 @@ static void test_wrong_paths(void) {
     assert_refused(anchor, "the OTF2 anchor is damaged");
 }
 
+static void test_too_many_locations(void) {
+    const uint64_t n_ranks = 5, too_many = RL_OTF2_MAX_LOCATIONS + 1;
+    g_autoptr(RlTestFolder) folder = make_ring((uint32_t)n_ranks, 1);
+    gsize size;
+    g_autofree char *bytes = rl_test_dup_contents(rl_test_folder_get(folder, "traces.otf2"), &size);
+    char *count = memmem(bytes, size, &n_ranks, sizeof n_ranks);
+    g_assert_nonnull(count);
+    memcpy(count, &too_many, sizeof too_many);
+    rl_test_folder_write(folder, "traces.otf2", bytes, (gssize)size);
+    assert_refused(folder->path, "more than 262144 locations");
+}
+
 static void test_random_damage(void) {
     static const char *const names[] = {"traces.otf2", "traces.def", "traces/1.def",
                                         "traces/1.evt"};
@@ -191,6 +203,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/otf2-damage/cut-events", test_cut_events);
     g_test_add_func("/otf2-damage/definitions", test_definitions);
     g_test_add_func("/otf2-damage/wrong-paths", test_wrong_paths);
+    g_test_add_func("/otf2-damage/too-many-locations", test_too_many_locations);
     g_test_add_func("/otf2-damage/random", test_random_damage);
     g_test_add_func("/otf2-damage/failing-child", test_failing_child);
     g_test_add_func("/otf2-damage/cancel-midway", test_cancel_midway);

@@ -54,6 +54,10 @@ static gboolean check_definitions(const Archive *archive, GError **error) {
         g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT,
                             _("the archive is compressed or packed with SIONlib; only plain OTF2 "
                               "files can be read"));
+    else if (archive->outcome == RL_OTF2_TOO_WIDE)
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
+                    _("the anchor counts more than %d locations, which is the limit for OTF2"),
+                    RL_OTF2_MAX_LOCATIONS);
     else if (archive->outcome == RL_OTF2_MISSING)
         g_set_error(error, RL_ERROR, RL_ERROR_DAMAGED,
                     _("%s.def is missing; it belongs beside the anchor"), archive->name);

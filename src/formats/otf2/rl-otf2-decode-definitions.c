@@ -6,7 +6,7 @@
 
 #define UNUSED G_GNUC_UNUSED
 
-enum { STEP = 4096 };
+enum { STEP = 256 };
 
 static OTF2_ErrorCode keep_quiet(void *data UNUSED, const char *file UNUSED, uint64_t line UNUSED,
                                  const char *function UNUSED, OTF2_ErrorCode code,
@@ -121,16 +121,19 @@ RlOtf2Outcome rl_otf2_read_definitions(OTF2_Reader *reader, const RlOtf2Task *ta
                                        const OTF2_GlobalDefReaderCallbacks *callbacks) {
     OTF2_FileSubstrate substrate;
     OTF2_Compression compression;
-    uint64_t event_chunk_size, chunk_size, n_expected;
+    uint64_t event_chunk_size, chunk_size, n_expected, n_locations;
     char *path;
     if (OTF2_Reader_GetFileSubstrate(reader, &substrate) != OTF2_SUCCESS ||
         OTF2_Reader_GetCompression(reader, &compression) != OTF2_SUCCESS ||
         OTF2_Reader_GetChunkSize(reader, &event_chunk_size, &chunk_size) != OTF2_SUCCESS ||
         OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &n_expected) != OTF2_SUCCESS ||
+        OTF2_Reader_GetNumberOfLocations(reader, &n_locations) != OTF2_SUCCESS ||
         asprintf(&path, "%s.def", task->stem) < 0)
         return RL_OTF2_BAD_ANCHOR;
     if (substrate != OTF2_SUBSTRATE_POSIX || compression != OTF2_COMPRESSION_NONE)
         return RL_OTF2_PACKED;
+    if (n_locations > RL_OTF2_MAX_LOCATIONS)
+        return RL_OTF2_TOO_WIDE;
     const RlOtf2Extent extent = rl_otf2_measure(path, chunk_size, false);
     if (extent.n_records == 0)
         return extent.outcome;

@@ -118,8 +118,12 @@ typedef enum {
     RL_OTF2_NO_MAPPING,  /* Their file is absent, and the events are whole. */
     RL_OTF2_MAPPED,      /* Their file holds some, and the events are whole. */
     RL_OTF2_BAD_ANCHOR,
-    RL_OTF2_PACKED, /* Compressed, or in a SION container. */
+    RL_OTF2_PACKED,   /* Compressed, or in a SION container. */
+    RL_OTF2_TOO_WIDE, /* The anchor counts more than RL_OTF2_MAX_LOCATIONS. */
 } RlOtf2Outcome;
+
+/* libotf2 looks each location up in a list of all, so its time grows with their square. */
+enum { RL_OTF2_MAX_LOCATIONS = 1 << 18 };
 
 /* A receiver may read this many words of any record. Those past n_words mean nothing. */
 enum { RL_OTF2_SAFE_WORDS = 8, RL_OTF2_MAX_WORDS = (1 << 24) - 1 };
