@@ -21,12 +21,19 @@ gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GEr
 gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,
                             GError **error);
 
+/* Runs build/rankline once, for the file that it writes. */
+gboolean bench_run_command(const char *const *args, GError **error);
+
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
 
 /* The same for another program, which must write nothing to standard error. */
 gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
                                GError **error);
+
+/* The most private memory that one run of the command is seen to hold, looking every millisecond.
+ * The kernel's own peak would include the pages of mapped files. */
+gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error);
 
 /* The child's side: does the work, and writes the result to standard output. */
 gboolean bench_run_child(const char *work, const char *path, GError **error);
