@@ -15,7 +15,7 @@ typedef struct {
 /* Senders of an RlOtf2Task. The first ends with RL_OTF2_DEFINITIONS_END; the second sends each
  * location's events and its RL_OTF2_LOCATION_END in turn. */
 void rl_otf2_send_definitions(gconstpointer task);
-void rl_otf2_send_events(gconstpointer task);
+void rl_otf2_send_events(gconstpointer data);
 
 /* NULL if the library refuses the anchor. */
 OTF2_Reader *rl_otf2_open(const RlOtf2Task *task);
