@@ -1,5 +1,6 @@
 foreach name : [
   'attribute-diff',
+  'chrome',
   'clog',
   'commands',
   'compare',
@@ -14,6 +15,7 @@ foreach name : [
   'matcher',
   'navigation',
   'notes',
+  'nsight',
   'palette',
   'pyramid',
   'saved-view',
