@@ -11,11 +11,12 @@ executable(
   'bench-load.c',
   'bench-measure.c',
   'bench-nsight.c',
-  'bench-otf2.c',
   'bench-scaling.c',
   'bench-stored.c',
   'bench-synth.c',
   'bench.c',
+  otf2_dep.found() ? ['bench-otf2.c', otf2_writer] : [],
+  '../support/rl-test-export.c',
   adw_dep.found() ? ['bench-scroll.c', 'bench-window.c'] : [],
   dependencies: adw_dep.found() ? app_dep : core_dep,
 )

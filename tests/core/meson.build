@@ -1,5 +1,6 @@
 foreach name : [
   'attribute-diff',
+  'chrome',
   'clog',
   'commands',
   'compare',
@@ -14,6 +15,7 @@ foreach name : [
   'matcher',
   'navigation',
   'notes',
+  'nsight',
   'palette',
   'pyramid',
   'saved-view',
@@ -25,7 +27,7 @@ foreach name : [
   'traffic',
   'view',
   'workbench',
-]
+] + (otf2_dep.found() ? ['otf2', 'otf2-damage'] : ['otf2-absent'])
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
   test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: rankline)
 endforeach
