@@ -281,9 +281,11 @@ static double add_lines(const Page *page, const char *group, GStrv lines, RlText
         return y;
     const double x = page->area.x + page->area.width / 2, height = get_line_height(page, style);
     rl_scene_begin_group(page->scene, group, NULL);
-    for (; *lines; lines++, y += height)
+    for (; *lines; lines++) {
         rl_scene_add_text(page->scene, (RlPoint){x, y + height / 2}, *lines, style | RL_TEXT_CENTER,
                           page->theme.ink);
+        y += height;
+    }
     rl_scene_end_group(page->scene);
     return y;
 }

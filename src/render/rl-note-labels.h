@@ -32,7 +32,7 @@ gboolean rl_note_label_get_leader(const RlNoteLabel *label, RlNoteKind kind, RlP
                                   RlPoint *to);
 
 /* Whether a line comes within a distance of a rectangle, or of its corners' squares. */
-gboolean rl_line_meets_rect(RlPoint from, RlPoint to, RlRect rect, double gap);
+gboolean rl_line_meets_rect(RlPoint from, RlPoint to, RlRect rect, double margin);
 
 static inline gboolean rl_rects_meet(RlRect a, RlRect b, double gap) {
     return a.x < b.x + b.width + gap && b.x < a.x + a.width + gap && a.y < b.y + b.height + gap &&

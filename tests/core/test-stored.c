@@ -291,6 +291,10 @@ static void test_replaces_only_its_own(void) {
                      results));
     g_autoptr(RlTestResult) foreign = RL_TEST_RANKLINE("convert", trace, results);
     assert_refused(foreign, "results.h5: holds data");
+    g_autoptr(RlTestResult) view = RL_TEST_RANKLINE(
+        "convert", trace,
+        rl_test_folder_write(folder, "v.json", "{\"format\": \"rankline-view\"}", -1));
+    assert_refused(view, "v.json: holds a saved view");
     g_autoptr(RlTestResult) own =
         RL_TEST_RANKLINE("convert", trace, store_recorded(folder, "comms.clog2"));
     g_assert_cmpint(own->status, ==, 0);

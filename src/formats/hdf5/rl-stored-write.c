@@ -200,9 +200,13 @@ static gboolean is_stored_run(const char *path) {
     return rl_h5_guard_read(path, attributes, expect_run, NULL, NULL, NULL);
 }
 
+gboolean rl_stored_has_suffix(const char *path) {
+    return rl_output_has_suffix(path, ".h5") || rl_output_has_suffix(path, ".hdf5") ||
+           rl_output_has_suffix(path, ".hdf");
+}
+
 gboolean rl_stored_check_path(const char *path, GError **error) {
-    if (rl_output_has_suffix(path, ".h5") || rl_output_has_suffix(path, ".hdf5") ||
-        rl_output_has_suffix(path, ".hdf"))
+    if (rl_stored_has_suffix(path))
         return rl_output_check_spares_runs(path, NULL) || is_stored_run(path) ||
                rl_output_check_spares_runs(path, error);
     g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT, _("the name must end in .h5 or .hdf5"));
