@@ -36,8 +36,6 @@ static void drag(Driver *driver, double x, double y, double dx, double dy) {
 
 static void test_callout(Driver *driver) {
     driver_open(driver, "heat-slow.clog2", NULL);
-    /* A tooltip that lies where the pointer jumps to would take the press. */
-    gtk_widget_set_has_tooltip(GTK_WIDGET(rl_window_get_timeline(driver->window)), FALSE);
     driver_point_at(driver, 5, 600000000);
     type_note(driver, "m", "<b>slow&", "Return");
     const RlNote *note = rl_view_get_note(driver->view, 0);
