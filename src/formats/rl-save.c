@@ -9,8 +9,8 @@
 #include <glib/gi18n.h>
 
 gboolean rl_run_check_save_path(const char *path, GError **error) {
-    if (rl_stored_has_suffix(path))
-        return rl_stored_check_path(path, error);
+    if (rl_stored_check_path(path, NULL))
+        return TRUE;
     /* An earlier output cannot be told from a recorded Chrome trace, so only views are spared. */
     if (rl_chrome_has_suffix(path))
         return rl_run_probe(path, NULL) || rl_output_check_spares_runs(path, error);

@@ -1,6 +1,5 @@
 #include "base/rl-error.h"
 #include "formats/hdf5/rl-h5-attributes.h"
-#include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-stored-layout.h"
 #include "formats/hdf5/rl-stored.h"
 #include "formats/rl-output.h"
@@ -187,28 +186,10 @@ gboolean rl_stored_send(const RlRun *run, int fd, RlJob *job, GError **error) {
     return ok;
 }
 
-static gboolean expect_run(hid_t file, gpointer data G_GNUC_UNUSED, RlJob *job G_GNUC_UNUSED,
-                           GError **error) {
-    if (rl_h5_has_child(file, RL_H5_RUN_GROUP))
-        return TRUE;
-    g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT, _("holds no stored run"));
-    return FALSE;
-}
-
-static gboolean is_stored_run(const char *path) {
-    g_autoptr(RlAttributes) attributes = rl_attributes_new();
-    return rl_h5_guard_read(path, attributes, expect_run, NULL, NULL, NULL);
-}
-
-gboolean rl_stored_has_suffix(const char *path) {
-    return rl_output_has_suffix(path, ".h5") || rl_output_has_suffix(path, ".hdf5") ||
-           rl_output_has_suffix(path, ".hdf");
-}
-
 gboolean rl_stored_check_path(const char *path, GError **error) {
-    if (rl_stored_has_suffix(path))
-        return rl_output_check_spares_runs(path, NULL) || is_stored_run(path) ||
-               rl_output_check_spares_runs(path, error);
+    if (rl_output_has_suffix(path, ".h5") || rl_output_has_suffix(path, ".hdf5") ||
+        rl_output_has_suffix(path, ".hdf"))
+        return TRUE;
     g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT, _("the name must end in .h5 or .hdf5"));
     rl_error_prefix_path(error, path);
     return FALSE;

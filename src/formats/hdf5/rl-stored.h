@@ -14,10 +14,7 @@ gboolean rl_stored_read(hid_t file, const RlSource *source, RlRun *run, RlJob *j
 gboolean rl_stored_send(const RlRun *run, int fd, RlJob *job, GError **error);
 gboolean rl_stored_receive(int fd, RlRun *run, GError **error);
 
-gboolean rl_stored_has_suffix(const char *path);
-
-/* Fails unless the name ends as an HDF5 file's does, and if the file there is a trace, a view or
- * an HDF5 file that is not one of ours. So a slip replaces nothing that cannot be made again. */
+/* Fails unless the name ends as an HDF5 file's does, which keeps a slip from replacing a trace. */
 gboolean rl_stored_check_path(const char *path, GError **error);
 
 /* Writes the file whole or not at all, and never over the run's own. Appends to `left_out` a line
