@@ -70,38 +70,39 @@ static inline gpointer rl_column_steal(RlColumn *column, size_t item_size) {
 }
 
 /* Sorts in linear time when items are at most a few places from home, as a trace's records mostly
- * are, and like qsort() otherwise. */
-static inline __attribute__((always_inline)) void
-rl_sort_nearly_sorted_with_data(gpointer items, size_t n, size_t item_size,
-                                GCompareDataFunc compare, gpointer data) {
+ * are. Otherwise it soon gives up, and returns FALSE. */
+static inline __attribute__((always_inline)) gboolean
+rl_sort_if_nearly_sorted(gpointer items, size_t n, size_t item_size, GCompareDataFunc compare,
+                         gpointer data) {
     char *const base = items;
     char held[64];
     g_assert(item_size <= sizeof held);
-    size_t budget = 24 * n;
+    size_t n_moves = 0;
     for (size_t i = 1; i < n; i++) {
         size_t home = i;
         while (home > 0 && compare(base + (home - 1) * item_size, base + i * item_size, data) > 0)
             home--;
         if (home == i)
             continue;
-        if (i - home > budget) {
-            qsort_r(items, n, item_size, compare, data);
-            return;
-        }
-        budget -= i - home;
+        n_moves += i - home;
+        if (n_moves > 24 * i + n)
+            return FALSE;
         memcpy(held, base + i * item_size, item_size);
         memmove(base + (home + 1) * item_size, base + home * item_size, (i - home) * item_size);
         memcpy(base + home * item_size, held, item_size);
     }
+    return TRUE;
 }
 
 static inline gint rl_compare_without_data(gconstpointer a, gconstpointer b, gpointer compare) {
     return (*(const GCompareFunc *)compare)(a, b);
 }
 
+/* The same, with qsort() for the rest. */
 static inline void rl_sort_nearly_sorted(gpointer items, size_t n, size_t item_size,
                                          GCompareFunc compare) {
-    rl_sort_nearly_sorted_with_data(items, n, item_size, rl_compare_without_data, &compare);
+    if (!rl_sort_if_nearly_sorted(items, n, item_size, rl_compare_without_data, &compare))
+        qsort(items, n, item_size, compare);
 }
 
 /* The number of items before time_ns. Each item starts with its time, and they are sorted by it. */

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 #include "base/rl-spill.h"
 
 #include <stdatomic.h>
@@ -14,10 +15,16 @@ typedef struct {
     void (*sort)(gpointer items, size_t n, gpointer data);
 } RlPileKind;
 
-/* Defines a kind whose comparison is inlined into its sort. */
+static inline int64_t rl_pile_get_leading_time(gconstpointer item, gpointer data G_GNUC_UNUSED) {
+    return *(const int64_t *)item;
+}
+
+/* Defines a kind whose comparison is inlined into its sort. The items start with the time that they
+ * are first compared by. */
 #define RL_DEFINE_PILE_KIND(name, Type, compare)                                                   \
     static void sort_##name(gpointer items, size_t n, gpointer data) {                             \
-        rl_sort_nearly_sorted_with_data(items, n, sizeof(Type), compare, data);                    \
+        if (!rl_sort_if_nearly_sorted(items, n, sizeof(Type), compare, data))                      \
+            rl_sort_by_key(items, n, sizeof(Type), rl_pile_get_leading_time, compare, data);       \
     }                                                                                              \
     static const RlPileKind name = {sizeof(Type), compare, sort_##name}
 

@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+enum { MANY_LANES = 512, FETCH_DISTANCE = 32 };
+
 typedef struct {
     RlMark mark;
     uint32_t order;
@@ -124,10 +126,35 @@ void rl_matcher_begin(RlMatcher *matcher, const RlMark *mark) { begin_state(matc
 
 void rl_matcher_end(RlMatcher *matcher, const RlMark *mark) { end_state(matcher, mark); }
 
+/* With many lanes, a mark waits for memory twice: for its lane, and for where that points. Each is
+ * asked for some marks ahead. */
+static inline __attribute__((always_inline)) void fetch_lanes(const RlMatcher *matcher,
+                                                              const RlMark *marks) {
+    const RlColumn *stacks = matcher->stacks.data;
+    const uint32_t far = marks[FETCH_DISTANCE].lane, near = marks[FETCH_DISTANCE / 2].lane;
+    if (far < matcher->stacks.length) {
+        const RlLaneDraft *draft = rl_builder_get_draft(matcher->builder, far);
+        __builtin_prefetch(&stacks[far]);
+        __builtin_prefetch(draft);
+        __builtin_prefetch(&draft->states.held.n_ready);
+    }
+    if (near < matcher->stacks.length) {
+        const RlColumn *places = &rl_builder_get_draft(matcher->builder, near)->states.held;
+        __builtin_prefetch((gconstpointer)((uintptr_t)stacks[near].data +
+                                           stacks[near].length * sizeof(Begin) - 1));
+        __builtin_prefetch(
+            (gconstpointer)((uintptr_t)places->data + places->length * sizeof(RlDraftState) - 1));
+    }
+}
+
 void rl_matcher_add_marks(RlMatcher *matcher, const RlMark *marks, const bool *are_ends, size_t n) {
+    const size_t n_fetching =
+        matcher->stacks.length > MANY_LANES && n > FETCH_DISTANCE ? n - FETCH_DISTANCE : 0;
     for (size_t i = 0; i < n; i++) {
         /* They may lie in another core's cache. */
-        __builtin_prefetch((gconstpointer)((uintptr_t)&marks[i] + 32 * sizeof *marks));
+        __builtin_prefetch((gconstpointer)((uintptr_t)&marks[i] + 64 * sizeof *marks));
+        if (i < n_fetching)
+            fetch_lanes(matcher, &marks[i]);
         if (G_UNLIKELY(marks[i].lane == RL_NO_LANE))
             continue;
         if (are_ends[i])

@@ -64,6 +64,7 @@ static inline gboolean rl_channel_equal(const RlChannel *a, const RlChannel *b) 
 static inline void rl_message_table_grow(RlMessageTable *table) {
     const size_t mask = 2 * table->n_places - 1;
     RlMessageQueue *queues = g_new0(RlMessageQueue, mask + 1);
+    rl_prefault(queues, (mask + 1) * sizeof *queues);
     for (size_t i = 0; i < table->n_places; i++) {
         if (table->queues[i].oldest == 0)
             continue;

@@ -12,6 +12,9 @@ gboolean rl_output_check_input(const char *path, const char *input, GError **err
 /* The folder that the file will lie in, also if the path is a link. */
 char *rl_output_dup_folder(const char *path);
 
+/* Fails if the path holds a trace or a saved view, whatever its name. */
+gboolean rl_output_check_spares_runs(const char *path, GError **error);
+
 /* A draft beside the file that it will become, for a library that writes by path. */
 typedef struct RlOutput RlOutput;
 

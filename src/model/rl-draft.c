@@ -24,6 +24,10 @@ static inline gint compare_arrows(gconstpointer a, gconstpointer b, gpointer lan
     return a_ns != b_ns ? RL_COMPARE(a_ns, b_ns) : break_tie(a, b, lanes);
 }
 
+static int64_t get_earlier(gconstpointer arrow, gpointer data G_GNUC_UNUSED) {
+    return rl_arrow_get_earlier(arrow);
+}
+
 /* Arrows come in the order of their later ends, which is backwards when the last message sent is
  * the first received. */
 static void sort_arrows(gpointer items, size_t n, gpointer lanes) {
@@ -35,7 +39,8 @@ static void sort_arrows(gpointer items, size_t n, gpointer lanes) {
             arrows[i] = arrows[n - 1 - i];
             arrows[n - 1 - i] = held;
         }
-    rl_sort_nearly_sorted_with_data(arrows, n, sizeof(RlArrow), compare_arrows, lanes);
+    if (!rl_sort_if_nearly_sorted(arrows, n, sizeof(RlArrow), compare_arrows, lanes))
+        rl_sort_by_key(arrows, n, sizeof(RlArrow), get_earlier, compare_arrows, lanes);
 }
 
 static const RlPileKind arrow_kind = {sizeof(RlArrow), compare_arrows, sort_arrows};

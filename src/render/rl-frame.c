@@ -39,11 +39,39 @@ static gboolean add_lane_label(RlScene *scene, const RlLayout *layout, const RlP
     return TRUE;
 }
 
+static RlColor get_label_color(const RlTheme *theme, const RlTracks *tracks, size_t track) {
+    return tracks->arrangement == RL_INTERLEAVED
+               ? rl_color_mix(rl_theme_get_run_tint(theme, tracks->tracks[track].run), theme->ink,
+                              70)
+               : theme->ink;
+}
+
+static void add_callout_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame *frame,
+                                    const RlPanelLayout *panel, GArray *taken) {
+    const RlViewState *state = frame->state;
+    for (guint i = 0; i < state->notes->len; i++) {
+        const RlNote *note = &g_array_index(state->notes, RlNote, i);
+        if (note->kind != RL_NOTE_CALLOUT || rl_view_state_check_note(state, note))
+            continue;
+        const uint32_t lane = rl_run_find_lane(state->runs[note->run], note->rank, note->thread),
+                       track = state->tracks->by_lane[note->run][lane];
+        gboolean is_outlier = FALSE;
+        for (guint k = 0; k < frame->outliers->len; k++)
+            is_outlier |= g_array_index(frame->outliers, uint32_t, k) == track;
+        if (rl_layout_find_track(&frame->layout, track) == panel)
+            add_lane_label(
+                scene, &frame->layout, panel, track,
+                is_outlier || panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
+                is_outlier ? theme->leftover : get_label_color(theme, state->tracks, track), taken);
+    }
+}
+
 static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame *frame,
                             const RlPanelLayout *panel) {
     const RlLayout *layout = &frame->layout;
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(double));
     rl_scene_begin_group(scene, "lane-labels", NULL);
+    add_callout_lane_labels(scene, theme, frame, panel, taken);
     for (guint i = 0; i < frame->outliers->len; i++) {
         const size_t track = g_array_index(frame->outliers, uint32_t, i);
         if (rl_layout_find_track(layout, track) != panel)
@@ -97,17 +125,27 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     for (size_t track = first - (first - panel->panel.first_track) % stride; track <= last;
          track += stride)
         if (tracks[track].depth <= 0)
-            add_lane_label(
-                scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
-                is_interleaved
-                    ? rl_color_mix(rl_theme_get_run_tint(theme, tracks[track].run), theme->ink, 70)
-                    : theme->ink,
-                taken);
+            add_lane_label(scene, layout, panel, track, panel->panel.is_pinned ? RL_TEXT_BOLD : 0,
+                           get_label_color(theme, frame->state->tracks, track), taken);
     rl_scene_end_group(scene);
 }
 
+/* A sample has patterns of its own, which nobody should take for the run's. */
+static void add_veil(RlScene *scene, const RlTheme *theme, RlRect rect) {
+    const char *text = _("Sharpening…");
+    const RlPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    const double height = 2 * scene->font_size, width = rl_scene_measure(scene, text, 0) + height;
+    rl_scene_add_rect(scene, rect, rl_color_with_alpha(theme->ground, 0.45));
+    if (rect.height < height)
+        return;
+    rl_scene_add_rect(scene, (RlRect){middle.x - width / 2, middle.y - height / 2, width, height},
+                      theme->ground)
+        ->size = height / 2;
+    rl_scene_add_text(scene, middle, text, RL_TEXT_CENTER, theme->ink);
+}
+
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
-                      RlPyramidStore *pyramids) {
+                      const RlFrameAids *aids) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = &layout->panels[index];
     const RlRect rect = panel->lanes;
@@ -132,13 +170,14 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     rl_scene_add_raster(scene, rect, surface);
     rl_scene_end_group(scene);
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
+    gboolean is_rough = FALSE;
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
     if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
-        rl_difference_draw(theme, layout, panel, &raster);
+        frame->is_partial |= !rl_difference_draw(theme, layout, panel, &raster, aids->is_hurried);
     } else {
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
-            frame->is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, pyramids, wide);
+            is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, aids->pyramids, wide);
         const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
@@ -147,6 +186,9 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     }
     cairo_surface_mark_dirty(surface);
     rl_states_add_names(scene, wide);
+    if (is_rough)
+        add_veil(scene, theme, rect);
+    frame->is_rough |= is_rough;
     add_lane_labels(scene, theme, frame, panel);
 }
 
@@ -172,14 +214,15 @@ static void add_axis_titles(RlScene *scene, const RlTheme *theme, const RlLayout
 
 RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *state, RlRect area,
                        gboolean is_figure, const RlFrameAids *aids) {
+    static const RlFrameAids no_aids;
+    aids = aids ? aids : &no_aids;
     RlFrame *frame = g_new0(RlFrame, 1);
     frame->state = rl_view_state_copy(state);
     frame->layout = rl_layout_compute(scene, frame->state, area, is_figure);
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     const RlLayout *layout = &frame->layout;
-    frame->outliers =
-        aids && aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
-    for (guint r = 0; r < state->n_runs && aids && state->tracks->arrangement != RL_DIFFERENCE; r++)
+    frame->outliers = aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
+    for (guint r = 0; r < state->n_runs && state->tracks->arrangement != RL_DIFFERENCE; r++)
         frame->tallies[r].rarity =
             state->tracks->n_shown_lanes[r] > 0 ? aids->tallies[r].rarity : 0;
     for (guint i = 0; i < layout->n_panels; i++) {
@@ -190,7 +233,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
                              : panel->run == 0   ? "run-a"
                                                  : "run-b",
                              NULL);
-        add_lanes(scene, theme, frame, i, aids ? aids->pyramids : NULL);
+        add_lanes(scene, theme, frame, i, aids);
         rl_scene_end_group(scene);
     }
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;

@@ -153,18 +153,11 @@ static char *dup_rankline_path(GError **error) {
     return self ? g_canonicalize_filename("../../../rankline", self) : NULL;
 }
 
-static gboolean run_command(const char *const *args, size_t cap, size_t n_runs, BenchCost *cost,
-                            GError **error) {
-    g_autofree char *rankline = dup_rankline_path(error);
-    if (!rankline)
-        return FALSE;
+static gboolean run_program(const char *program, const char *const *args, size_t n_runs,
+                            BenchCost *cost, GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* A child of ours would start with our own peak memory. */
-    g_strv_builder_add_many(words, "time", "--format=%U %S %M", NULL);
-    g_autofree char *limit = g_strdup_printf("--as=%zu", cap);
-    if (cap > 0)
-        g_strv_builder_add_many(words, "prlimit", limit, NULL);
-    g_strv_builder_add(words, rankline);
+    g_strv_builder_add_many(words, "time", "--format=%U %S %M", program, NULL);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     for (size_t i = 0; i < n_runs; i++) {
@@ -185,17 +178,36 @@ static gboolean run_command(const char *const *args, size_t cap, size_t n_runs, 
     return TRUE;
 }
 
+static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *cost,
+                            GError **error) {
+    g_autofree char *rankline = dup_rankline_path(error);
+    return rankline && run_program(rankline, args, n_runs, cost, error);
+}
+
+gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
+                               GError **error) {
+    return run_program(program, args, N_RUNS, cost, error);
+}
+
 gboolean bench_run_command(const char *const *args, GError **error) {
-    return run_command(args, 0, 1, &(BenchCost){0}, error);
+    return run_command(args, 1, &(BenchCost){0}, error);
 }
 
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
-    return run_command(args, 0, N_RUNS, cost, error);
+    return run_command(args, N_RUNS, cost, error);
 }
 
 gboolean bench_measure_capped(const char *const *args, size_t cap, BenchCost *cost,
                               GError **error) {
-    return run_command(args, cap, 1, cost, error);
+    g_autofree char *rankline = dup_rankline_path(error);
+    if (!rankline)
+        return FALSE;
+    g_autofree char *limit = g_strdup_printf("--as=%zu", cap);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, cap > 0 ? limit : "--", rankline, NULL);
+    g_strv_builder_addv(words, (const char **)args);
+    g_auto(GStrv) all = g_strv_builder_end(words);
+    return run_program("prlimit", (const char *const *)all, 1, cost, error);
 }
 
 gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error) {

@@ -281,6 +281,18 @@ static void test_failed_writes(void) {
     assert_refused(setting, "NAME=VALUE");
 }
 
+static void test_spares_views(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *trace = rl_test_get_recorded("chain.clog2");
+    g_autoptr(RlTestResult) view = RL_TEST_RANKLINE(
+        "convert", trace,
+        rl_test_folder_write(folder, "v.json", "{\"format\": \"rankline-view\"}", -1));
+    assert_refused(view, "v.json: holds a saved view");
+    g_autoptr(RlTestResult) own =
+        RL_TEST_RANKLINE("convert", trace, store_recorded(folder, "comms.clog2"));
+    g_assert_cmpint(own->status, ==, 0);
+}
+
 /* libhdf5 crashes on some of these, in the string heap. */
 static void test_damaged_event_table(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
@@ -364,5 +376,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/stored/settings", test_settings);
     g_test_add_func("/stored/metadata", test_metadata);
     g_test_add_func("/stored/labels-and-undrawn", test_labels_and_undrawn);
+    g_test_add_func("/stored/spares-views", test_spares_views);
     return g_test_run();
 }
