@@ -7,6 +7,7 @@
 #include "view/rl-saved-view.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 #include <stdio.h>
 
 void rl_cli_args_clear(RlCliArgs *args) {
@@ -128,6 +129,8 @@ RlRun *rl_cli_load_spilling(const char *path, const char *output, double memory_
         g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX, _("--memory must be above 0"));
         return NULL;
     }
+    /* Each thread's arena takes 64 MB of address space, and eight would use up a `ulimit -v`. */
+    mallopt(M_ARENA_MAX, 2);
     g_autofree char *name = rl_text_dup_display(path);
     RlProgress *progress = rl_progress_start(path);
     return end_load(rl_run_load_spilling(path, output, (size_t)(MIN(memory_mb, 1e12) * 1e6),
