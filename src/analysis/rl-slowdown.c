@@ -1,6 +1,8 @@
 #include "analysis/rl-slowdown.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdint.h>
 
 enum { MAX_ROUNDS = 5, MIN_DEVIATIONS_OF_A_STEP = 3, BLOCK_SIZE = 64 };
 
@@ -68,30 +70,66 @@ static gboolean is_uneventful(const Block *block, double factor, double sum_ns, 
     return sum_ns > fall_ns + 1 && sum_ns + rise_ns + 1 < best_ns;
 }
 
-/* The stretch with the most time above `factor` times the first series; `factor` is at least 1. */
+/* A running sum of the time above `factor` times the first series, which starts again at zero
+ * whenever it falls that low. */
+typedef struct {
+    size_t start;  /* Of a block; SIZE_MAX for none. */
+    double sum_ns; /* On entering it. */
+} Entry;
+
+typedef struct {
+    double sum_ns, peak_ns;
+    gboolean has_restarted;
+} Passage;
+
+/* The lowest point so far stands for zero, so that no branch hangs on the noise. With `found`, it
+ * also notes the last restart in `first`, and there the stretch that leads to the peak. */
+static inline __attribute__((always_inline)) Passage
+pass_block(const Series *series, double factor, Entry entry, size_t *first, Stretch *found) {
+    const size_t end = MIN(entry.start + BLOCK_SIZE, series->n);
+    /* From just above zero, so that a sum of exactly zero shows as a restart. */
+    double sum_ns = entry.sum_ns, low_ns = DBL_MIN, peak_ns = DBL_MIN;
+    for (size_t k = entry.start; k < end; k++) {
+        sum_ns += series->after_ns[k] - factor * series->before_ns[k];
+        if (found && sum_ns <= low_ns)
+            *first = k + 1;
+        low_ns = MIN(low_ns, sum_ns);
+        if (found && sum_ns - low_ns > peak_ns)
+            *found = (Stretch){.first = *first, .end = k + 1};
+        peak_ns = MAX(peak_ns, sum_ns - low_ns);
+    }
+    return (Passage){sum_ns - low_ns, peak_ns, low_ns < DBL_MIN};
+}
+
+/* The stretch with the most time above `factor` times the first series; `factor` is at least 1.
+ * First the blocks in which it begins and ends are found, and then the places in them. */
 static Stretch find_above(const Series *series, double factor) {
-    size_t first = 0, best_first = 0, best_end = 1;
-    double sum_ns = 0, best_ns = 0;
-    for (size_t start = 0; start < series->n; start += BLOCK_SIZE) {
-        const size_t end = MIN(start + BLOCK_SIZE, series->n);
-        const Block *block = end - start == BLOCK_SIZE ? &series->blocks[start / BLOCK_SIZE] : NULL;
-        if (block && is_uneventful(block, factor, sum_ns, best_ns)) {
-            sum_ns += block->excess_ns - (factor - 1) * block->base_ns;
+    Entry entry = {0, 0}, restart = {SIZE_MAX, 0}, best_restart = restart, best = restart;
+    double best_ns = DBL_MIN;
+    for (; entry.start < series->n; entry.start += BLOCK_SIZE) {
+        const Block *block = entry.start + BLOCK_SIZE <= series->n
+                                 ? &series->blocks[entry.start / BLOCK_SIZE]
+                                 : NULL;
+        if (block && is_uneventful(block, factor, entry.sum_ns, best_ns)) {
+            entry.sum_ns += block->excess_ns - (factor - 1) * block->base_ns;
             continue;
         }
-        for (size_t k = start; k < end; k++) {
-            sum_ns += series->after_ns[k] - factor * series->before_ns[k];
-            if (sum_ns <= 0) {
-                sum_ns = 0;
-                first = k + 1;
-            } else if (sum_ns > best_ns) {
-                best_ns = sum_ns;
-                best_first = first;
-                best_end = k + 1;
-            }
+        const Passage passage = pass_block(series, factor, entry, NULL, NULL);
+        if (passage.peak_ns > best_ns) {
+            best_ns = passage.peak_ns;
+            best = entry;
+            best_restart = restart;
         }
+        restart = passage.has_restarted ? entry : restart;
+        entry.sum_ns = passage.sum_ns;
     }
-    return measure(series, best_first, best_end);
+    size_t first = 0;
+    Stretch found = {.first = 0, .end = 1};
+    if (best_restart.start != SIZE_MAX)
+        pass_block(series, factor, best_restart, &first, &found);
+    if (best.start != SIZE_MAX)
+        pass_block(series, factor, best, &first, &found);
+    return measure(series, found.first, found.end);
 }
 
 /* From the steps between neighbouring residuals, so that a slow drift does not count as noise. */

@@ -2,6 +2,8 @@
 
 #include "base/rl-column.h"
 
+enum { EDGES_AHEAD = 256 };
+
 void rl_cursor_clear(RlCursor *cursor) {
     g_free(cursor->sums);
     g_free(cursor->open_counts);
@@ -51,6 +53,13 @@ static void restore(RlCursor *cursor, const RlCheckpoint *point) {
 void rl_cursor_seek(RlCursor *cursor, const RlLane *lane, size_t edge) {
     rewind_to_start(cursor, lane);
     const size_t n_points = rl_lane_checkpoints_within(lane, edge);
+    /* A replay is mostly over before the processor would read ahead by itself. */
+    const size_t first = n_points > 0 ? lane->checkpoints[n_points - 1].edge : 0;
+    for (size_t i = first; i < MIN(edge, first + EDGES_AHEAD); i += 8) {
+        __builtin_prefetch(&lane->time_ns[i]);
+        __builtin_prefetch(&lane->top[i]);
+        __builtin_prefetch(&lane->row[i]);
+    }
     if (n_points > 0)
         restore(cursor, &lane->checkpoints[n_points - 1]);
     rl_cursor_advance(cursor, edge);
