@@ -1,5 +1,6 @@
 foreach name : [
   'attribute-diff',
+  'chrome',
   'clog',
   'commands',
   'compare',
@@ -15,6 +16,7 @@ foreach name : [
   'navigation',
   'notes',
   'palette',
+  'pyramid',
   'saved-view',
   'scene',
   'spread',
