@@ -13,10 +13,8 @@ typedef void (*SampleFunc)(const Sample *sample, gpointer data);
 static void visit_lane(const RlRun *run, uint32_t number, uint32_t category, SampleFunc func,
                        gpointer data) {
     const RlLane *lane = &run->lanes[number];
-    uint32_t top = 1;
-    while (top <= lane->n_categories && lane->categories[top - 1] != category)
-        top++;
-    if (top > lane->n_categories)
+    const uint32_t top = rl_lane_find_category(lane, category);
+    if (top == 0)
         return;
     for (uint32_t edge = 0; edge + 1 < lane->n_edges; edge++) {
         if (lane->top[edge] != top || !rl_lane_is_begin(lane, edge))

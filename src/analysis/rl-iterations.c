@@ -6,13 +6,6 @@
 /* So many lanes, evenly spread, give the median well enough, and bound the time that it takes. */
 enum { MAX_LANES_FOR_TIMES = 9, MAX_LANES_FOR_NAMES = 64, MIN_ITERATIONS = 3 };
 
-static uint32_t find_on_lane(const RlLane *lane, uint32_t category) {
-    for (uint32_t i = 0; i < lane->n_categories; i++)
-        if (lane->categories[i] == category)
-            return i + 1;
-    return 0;
-}
-
 /* An occurrence inside another of its kind is recursion, not an iteration. */
 static GArray *find_begins(const RlLane *lane, uint32_t own) {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(int64_t));
@@ -41,12 +34,12 @@ GArray *rl_iterations_find(const RlRun *run, const char *name) {
     g_autoptr(GPtrArray) lanes = g_ptr_array_new(),
                          begins = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < run->n_lanes; i++)
-        if (find_on_lane(&run->lanes[i], category) > 0)
+        if (rl_lane_find_category(&run->lanes[i], category) > 0)
             g_ptr_array_add(lanes, &run->lanes[i]);
     const size_t n_used = MIN(lanes->len, MAX_LANES_FOR_TIMES);
     for (size_t i = 0; i < n_used; i++) {
         const RlLane *lane = lanes->pdata[i * lanes->len / n_used];
-        g_ptr_array_add(begins, find_begins(lane, find_on_lane(lane, category)));
+        g_ptr_array_add(begins, find_begins(lane, rl_lane_find_category(lane, category)));
     }
     g_ptr_array_sort(begins, compare_lengths);
     const guint length = n_used > 0 ? ((GArray *)begins->pdata[n_used / 2])->len : 0;

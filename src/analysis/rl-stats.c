@@ -93,9 +93,13 @@ static void sum_lanes(size_t thread, gpointer data) {
         }
 }
 
+static size_t count_threads(const RlRun *run) {
+    const size_t n_useful = MIN(run->n_lanes / BATCH_LANES, run->n_states / STATES_PER_THREAD);
+    return CLAMP(n_useful, 1, rl_parallel_count_threads());
+}
+
 GArray *rl_stats_compute(const RlRun *run, const RlSelection *selection) {
-    const size_t n_useful = MIN(run->n_lanes / BATCH_LANES, run->n_states / STATES_PER_THREAD),
-                 n_threads = MAX(MIN(n_useful, rl_parallel_count_threads()), 1);
+    const size_t n_threads = count_threads(run);
     g_autofree RlStatsRow **totals = g_new(RlStatsRow *, n_threads);
     rl_parallel_for(n_threads, sum_lanes, &(Work){run, selection, totals, 0});
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
@@ -123,6 +127,33 @@ GArray *rl_stats_compute_by_lane(const RlRun *run, const RlSelection *selection)
         sort_from(rows, first, run);
     }
     return rows;
+}
+
+typedef struct {
+    const RlRun *run;
+    uint32_t category;
+    int64_t *times_ns;
+    size_t n_threads;
+} Weighing;
+
+static void weigh_lanes(size_t thread, gpointer data) {
+    const Weighing *work = data;
+    const size_t n_lanes = work->run->n_lanes, end = (thread + 1) * n_lanes / work->n_threads;
+    g_auto(RlCursor) cursor = {0};
+    for (size_t i = thread * n_lanes / work->n_threads; i < end; i++) {
+        const RlLane *lane = &work->run->lanes[i];
+        const uint32_t own = rl_lane_find_category(lane, work->category);
+        if (own == 0)
+            continue;
+        rl_cursor_seek(&cursor, lane, lane->n_edges);
+        work->times_ns[i] = rl_cursor_get_sum(&cursor, own, work->run->span.to_ns).inclusive_ns;
+    }
+}
+
+int64_t *rl_stats_dup_inclusive(const RlRun *run, uint32_t category) {
+    Weighing work = {run, category, g_new0(int64_t, run->n_lanes + 1), count_threads(run)};
+    rl_parallel_for(work.n_threads, weigh_lanes, &work);
+    return work.times_ns;
 }
 
 const GArray *rl_stats_get_totals(RlRun *run) {

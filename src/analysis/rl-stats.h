@@ -34,5 +34,8 @@ void rl_stats_append_lane(GArray *rows, RlCursor *cursor, const RlRun *run, uint
 GArray *rl_stats_compute(const RlRun *run, const RlSelection *selection);
 GArray *rl_stats_compute_by_lane(const RlRun *run, const RlSelection *selection);
 
+/* By lane: a category's inclusive time in the whole run. RL_NO_CATEGORY gives zeros. */
+int64_t *rl_stats_dup_inclusive(const RlRun *run, uint32_t category);
+
 /* rl_stats_compute() of the whole run, worked out once and lent. For any thread. */
 const GArray *rl_stats_get_totals(RlRun *run);

@@ -26,6 +26,13 @@ size_t rl_lane_checkpoints_within(const RlLane *lane, size_t n_edges) {
     return low;
 }
 
+uint32_t rl_lane_find_category(const RlLane *lane, uint32_t category) {
+    for (uint32_t i = 0; i < lane->n_categories; i++)
+        if (lane->categories[i] == category)
+            return i + 1;
+    return 0;
+}
+
 static gconstpointer find_edge(uint32_t edge, gconstpointer records, size_t n, size_t size) {
     return n > 0 ? bsearch(&edge, records, n, size, rl_compare_uint32) : NULL;
 }

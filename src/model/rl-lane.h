@@ -148,6 +148,9 @@ size_t rl_lane_leftovers_before(const RlLane *lane, int64_t time_ns);
 /* The number of checkpoints that cover at most n_edges edges. */
 size_t rl_lane_checkpoints_within(const RlLane *lane, size_t n_edges);
 
+/* The lane's number for one of the run's categories; 0 if it has no such state. */
+uint32_t rl_lane_find_category(const RlLane *lane, uint32_t category);
+
 /* The state that an edge begins. */
 RlState rl_lane_get_state(const RlLane *lane, uint32_t begin_edge);
 

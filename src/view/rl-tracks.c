@@ -2,6 +2,7 @@
 
 #include "analysis/rl-stats.h"
 #include "base/rl-column.h"
+#include "base/rl-sort.h"
 
 void rl_lane_choices_init(RlLaneChoices *choices) {
     *choices = (RlLaneChoices){.expanded = g_hash_table_new(rl_pair_hash, NULL),
@@ -19,7 +20,7 @@ static gpointer get_key(const RlLane *lane) {
 }
 
 gboolean rl_lane_set_contains(GHashTable *set, const RlLane *lane) {
-    return set && g_hash_table_contains(set, get_key(lane));
+    return set && g_hash_table_size(set) > 0 && g_hash_table_contains(set, get_key(lane));
 }
 
 void rl_lane_set_toggle(GHashTable *set, const RlLane *lane) {
@@ -65,26 +66,20 @@ static GArray *list_places(const Maker *maker) {
     return places;
 }
 
-static gint compare_weights(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(((const Place *)b)->weight_ns, ((const Place *)a)->weight_ns);
+static int64_t get_lightness(gconstpointer place, gpointer data G_GNUC_UNUSED) {
+    return ~((const Place *)place)->weight_ns;
 }
 
 /* Both runs take one order, by their time together, so that twins stay level. */
 static void sort_places(const Maker *maker, GArray *array) {
     Place *places = (Place *)(gpointer)array->data;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow));
-    g_auto(RlCursor) cursor = {0};
     for (guint r = 0; r < maker->n_runs; r++) {
-        const uint32_t category = rl_run_find_category(maker->runs[r], maker->choices->sort_by);
-        for (guint i = 0; i < array->len; i++) {
-            g_array_set_size(rows, 0);
+        const RlRun *run = maker->runs[r];
+        g_autofree int64_t *times_ns =
+            rl_stats_dup_inclusive(run, rl_run_find_category(run, maker->choices->sort_by));
+        for (guint i = 0; i < array->len; i++)
             if (places[i].numbers[r] != RL_NO_LANE)
-                rl_stats_append_lane(rows, &cursor, maker->runs[r], places[i].numbers[r],
-                                     maker->runs[r]->span);
-            for (guint k = 0; k < rows->len; k++)
-                if (g_array_index(rows, RlStatsRow, k).category == category)
-                    places[i].weight_ns += g_array_index(rows, RlStatsRow, k).inclusive_ns;
-        }
+                places[i].weight_ns += times_ns[places[i].numbers[r]];
     }
     for (guint first = 0, end = 0; maker->choices->folds_threads && first < array->len;
          first = end) {
@@ -94,7 +89,7 @@ static void sort_places(const Maker *maker, GArray *array) {
         for (guint i = first; i < end; i++)
             places[i].weight_ns = sum_ns;
     }
-    g_array_sort(array, compare_weights); /* It is stable. */
+    rl_sort_array(array, get_lightness, NULL, NULL);
 }
 
 /* Adds one run's lanes at some places as one track, or as a track for each depth. */

@@ -19,6 +19,8 @@ foreach name : [
   'pyramid',
   'saved-view',
   'scene',
+  'slowdown',
+  'sort',
   'spread',
   'stored',
   'text',

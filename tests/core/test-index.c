@@ -1,4 +1,5 @@
 /* The index against plain scans. Lanes are short enough to be scanned nanosecond by nanosecond. */
+#include "analysis/rl-instances.h"
 #include "analysis/rl-stats.h"
 #include "base/rl-error.h"
 #include "render/rl-tile.h"
@@ -239,6 +240,59 @@ static void assert_block(const RlBlock *block, int shift, int64_t n_lanes, const
     }
 }
 
+/* Every other group is wanted, and one set serves all rounds. */
+static void test_instances(Fixture *f, gconstpointer data G_GNUC_UNUSED) {
+    const RlLane *lane = f->lane;
+    g_auto(RlInstances) instances = {0};
+    for (size_t round = 0; round < 20; round++) {
+        const RlRange range = round < 2 ? RL_RANGE_ALL : pick_range(f);
+        rl_instances_survey(&instances, lane, range);
+        for (size_t own = round % 2; own <= lane->n_categories; own += 2)
+            instances.groups[own].is_wanted = TRUE;
+        rl_instances_collect(&instances);
+        for (size_t own = 0; own <= lane->n_categories; own++) {
+            const RlInstanceGroup *group = &instances.groups[own];
+            g_autofree int64_t *self_ns = g_new0(int64_t, lane->n_edges);
+            int64_t total_ns = 0;
+            uint32_t count = 0;
+            for (size_t edge = 0; edge + 1 < lane->n_edges; edge++) {
+                if (lane->top[edge] != own || lane->time_ns[edge] < range.from_ns ||
+                    lane->time_ns[edge + 1] > range.to_ns)
+                    continue;
+                if (group->is_wanted && (own == 0 || rl_lane_is_begin(lane, edge))) {
+                    g_assert_cmpuint(count, <, group->count);
+                    g_assert_cmpuint(group->edges[count++], ==, edge);
+                }
+                self_ns[count] += lane->time_ns[edge + 1] - lane->time_ns[edge];
+                total_ns += lane->time_ns[edge + 1] - lane->time_ns[edge];
+            }
+            g_assert_cmpint(group->total_ns, ==, total_ns);
+            g_assert_cmpuint(group->count, ==, count);
+            for (uint32_t k = 0; k < count; k++)
+                g_assert_cmpint((int64_t)group->self_ns[k], ==, self_ns[k + 1]);
+        }
+    }
+}
+
+/* Enough lanes and states for several threads. */
+static void test_many_lanes(void) {
+    enum { N_LANES = 101, N_STATES = 1500 };
+    RlBuilder *builder = rl_builder_new();
+    for (int32_t rank = 0; rank < N_LANES; rank++)
+        for (int64_t i = 0; i < N_STATES; i++)
+            rl_test_add_state(builder, rank, rank % 2 ? "odd" : "even", 200 * i, 200 * i + rank);
+    g_autoptr(RlRun) run = rl_test_finish(builder);
+    g_autoptr(GArray) rows = rl_stats_compute(run, &(RlSelection){NULL, {200, 2199}});
+    g_assert_cmpuint(rows->len, ==, 2);
+    g_assert_cmpint(g_array_index(rows, RlStatsRow, 0).count, ==, 510);
+    g_assert_cmpint(g_array_index(rows, RlStatsRow, 0).exclusive_ns, ==, 25500);
+    g_assert_cmpint(g_array_index(rows, RlStatsRow, 1).count, ==, 500);
+    g_assert_cmpint(g_array_index(rows, RlStatsRow, 1).inclusive_ns, ==, 25000);
+    g_autofree int64_t *odd_ns = rl_stats_dup_inclusive(run, rl_run_find_category(run, "odd"));
+    for (int64_t rank = 0; rank < N_LANES; rank++)
+        g_assert_cmpint(odd_ns[rank], ==, rank % 2 * rank * N_STATES);
+}
+
 static void test_cells(Fixture *f, gconstpointer data G_GNUC_UNUSED) {
     enum { MAX_PIXELS = 3000 };
     uint8_t slots[256];
@@ -343,12 +397,14 @@ int main(int argc, char **argv) {
     } checks[] = {{"edges", test_edges},
                   {"foreach", test_foreach},
                   {"stats", test_stats},
+                  {"instances", test_instances},
                   {"cells", test_cells}};
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(shapes); j++) {
             g_autofree char *path = g_strdup_printf("/index/%s/%s", checks[i].name, shapes[j].name);
             g_test_add(path, Fixture, &shapes[j], set_up, checks[i].func, tear_down);
         }
+    g_test_add_func("/index/many-lanes", test_many_lanes);
     g_test_add_func("/index/arrows", test_arrows);
     g_test_add_func("/index/lane-order", test_lane_order);
     g_test_add_data_func("/index/limit/depth", GINT_TO_POINTER(TRUE), test_limit);
