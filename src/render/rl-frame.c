@@ -106,6 +106,20 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     rl_scene_end_group(scene);
 }
 
+/* A sample has patterns of its own, which nobody should take for the run's. */
+static void add_veil(RlScene *scene, const RlTheme *theme, RlRect rect) {
+    const char *text = _("Sharpening…");
+    const RlPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    const double height = 2 * scene->font_size, width = rl_scene_measure(scene, text, 0) + height;
+    rl_scene_add_rect(scene, rect, rl_color_with_alpha(theme->ground, 0.45));
+    if (rect.height < height)
+        return;
+    rl_scene_add_rect(scene, (RlRect){middle.x - width / 2, middle.y - height / 2, width, height},
+                      theme->ground)
+        ->size = height / 2;
+    rl_scene_add_text(scene, middle, text, RL_TEXT_CENTER, theme->ink);
+}
+
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
                       const RlFrameAids *aids) {
     const RlLayout *layout = &frame->layout;
