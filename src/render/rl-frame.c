@@ -106,8 +106,22 @@ static void add_lane_labels(RlScene *scene, const RlTheme *theme, const RlFrame 
     rl_scene_end_group(scene);
 }
 
+/* A sample has patterns of its own, which nobody should take for the run's. */
+static void add_veil(RlScene *scene, const RlTheme *theme, RlRect rect) {
+    const char *text = _("Sharpening…");
+    const RlPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    const double height = 2 * scene->font_size, width = rl_scene_measure(scene, text, 0) + height;
+    rl_scene_add_rect(scene, rect, rl_color_with_alpha(theme->ground, 0.45));
+    if (rect.height < height)
+        return;
+    rl_scene_add_rect(scene, (RlRect){middle.x - width / 2, middle.y - height / 2, width, height},
+                      theme->ground)
+        ->size = height / 2;
+    rl_scene_add_text(scene, middle, text, RL_TEXT_CENTER, theme->ink);
+}
+
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
-                      RlPyramidStore *pyramids) {
+                      const RlFrameAids *aids) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = &layout->panels[index];
     const RlRect rect = panel->lanes;
@@ -122,26 +136,24 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     }
     const int width = (int)lround(rect.width * scene->scale),
               height = (int)lround(rect.height * scene->scale);
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    cairo_surface_t *surface = rl_raster_new_image(CAIRO_FORMAT_RGB24, width, height);
     if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS || width == 0 || height == 0) {
         cairo_surface_destroy(surface);
         return;
     }
-    const RlRaster raster = {
-        surface,     (RlColor *)(gpointer)cairo_image_surface_get_data(surface),        width,
-        height,      (size_t)cairo_image_surface_get_stride(surface) / sizeof(RlColor), rect,
-        scene->scale};
+    const RlRaster raster = rl_raster_wrap(surface, rect, scene->scale);
     rl_scene_begin_group(scene, "states", NULL);
     rl_scene_add_raster(scene, rect, surface);
     rl_scene_end_group(scene);
     rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
     if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
-        rl_difference_draw(theme, layout, panel, &raster);
+        frame->is_partial |= !rl_difference_draw(theme, layout, panel, &raster, aids->is_hurried);
     } else {
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
-            frame->is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, pyramids, wide);
+            frame->is_rough |=
+                !rl_states_draw(theme, layout, panel, r, &raster, aids->pyramids, wide);
         const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
@@ -175,14 +187,15 @@ static void add_axis_titles(RlScene *scene, const RlTheme *theme, const RlLayout
 
 RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *state, RlRect area,
                        gboolean is_figure, const RlFrameAids *aids) {
+    static const RlFrameAids no_aids;
+    aids = aids ? aids : &no_aids;
     RlFrame *frame = g_new0(RlFrame, 1);
     frame->state = rl_view_state_copy(state);
     frame->layout = rl_layout_compute(scene, frame->state, area, is_figure);
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     const RlLayout *layout = &frame->layout;
-    frame->outliers =
-        aids && aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
-    for (guint r = 0; r < state->n_runs && aids && state->tracks->arrangement != RL_DIFFERENCE; r++)
+    frame->outliers = aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
+    for (guint r = 0; r < state->n_runs && state->tracks->arrangement != RL_DIFFERENCE; r++)
         frame->tallies[r].rarity =
             state->tracks->n_shown_lanes[r] > 0 ? aids->tallies[r].rarity : 0;
     for (guint i = 0; i < layout->n_panels; i++) {
@@ -193,7 +206,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
                              : panel->run == 0   ? "run-a"
                                                  : "run-b",
                              NULL);
-        add_lanes(scene, theme, frame, i, aids ? aids->pyramids : NULL);
+        add_lanes(scene, theme, frame, i, aids);
         rl_scene_end_group(scene);
     }
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
