@@ -5,44 +5,54 @@
 
 #define HIDDEN UINT32_MAX
 
-/* Open addressing over one run's pairs. A slot holds a pair's index plus one. */
+/* With millions of pairs, each look-up misses the cache, so a later arrow's is begun early. */
+enum { ARROWS_AHEAD = 12, CACHED_SLOTS = 1 << 16 };
+
+typedef struct {
+    uint32_t sender, receiver;
+    uint32_t number; /* The pair's index plus one; 0 in a free slot. */
+} Slot;
+
+/* Open addressing over one run's pairs. */
 typedef struct {
     GArray *pairs;
     guint first;
-    uint32_t *slots;
+    Slot *slots;
     size_t n_slots;
 } PairIndex;
 
-static uint32_t *find_slot(const PairIndex *index, uint32_t sender, uint32_t receiver) {
-    for (size_t at = rl_mix((uint64_t)sender << 32 | receiver);; at++) {
-        uint32_t *slot = &index->slots[at & (index->n_slots - 1)];
-        if (*slot == 0)
-            return slot;
-        const RlTrafficPair *pair = &g_array_index(index->pairs, RlTrafficPair, *slot - 1);
-        if (pair->sender == sender && pair->receiver == receiver)
+static inline size_t get_home(const PairIndex *index, uint32_t sender, uint32_t receiver) {
+    return rl_mix((uint64_t)sender << 32 | receiver) & (index->n_slots - 1);
+}
+
+static inline Slot *find_slot(const PairIndex *index, uint32_t sender, uint32_t receiver) {
+    for (size_t at = get_home(index, sender, receiver);; at++) {
+        Slot *slot = &index->slots[at & (index->n_slots - 1)];
+        if (slot->number == 0 || (slot->sender == sender && slot->receiver == receiver))
             return slot;
     }
 }
 
 static void grow(PairIndex *index) {
-    g_free(index->slots);
-    index->n_slots = MAX(64, 4 * index->n_slots);
-    index->slots = g_new0(uint32_t, index->n_slots);
-    for (guint i = index->first; i < index->pairs->len; i++) {
-        const RlTrafficPair *pair = &g_array_index(index->pairs, RlTrafficPair, i);
-        *find_slot(index, pair->sender, pair->receiver) = i + 1;
-    }
+    g_autofree Slot *old = index->slots;
+    const size_t n_old = index->n_slots;
+    index->n_slots = MAX(64, 2 * n_old);
+    index->slots = g_new0(Slot, index->n_slots);
+    rl_prefault(index->slots, index->n_slots * sizeof(Slot));
+    for (size_t i = 0; i < n_old; i++)
+        if (old[i].number > 0)
+            *find_slot(index, old[i].sender, old[i].receiver) = old[i];
 }
 
 static RlTrafficPair *ensure_pair(PairIndex *index, guint run, uint32_t sender, uint32_t receiver) {
     if (index->pairs->len - index->first >= index->n_slots / 2)
         grow(index);
-    uint32_t *slot = find_slot(index, sender, receiver);
-    if (*slot == 0) {
+    Slot *slot = find_slot(index, sender, receiver);
+    if (slot->number == 0) {
         const RlTrafficPair pair = {.sender = sender, .receiver = receiver, .run = run};
-        *slot = g_array_append_vals(index->pairs, &pair, 1)->len;
+        *slot = (Slot){sender, receiver, g_array_append_vals(index->pairs, &pair, 1)->len};
     }
-    return &g_array_index(index->pairs, RlTrafficPair, *slot - 1);
+    return &g_array_index(index->pairs, RlTrafficPair, slot->number - 1);
 }
 
 static gint compare_ranks(gconstpointer a, gconstpointer b) {
@@ -89,6 +99,10 @@ static void add_run(RlTraffic *traffic, guint r, const RlRun *run, const RlSelec
         rl_arrow_bin_find(&run->arrow_bins[bin], selection->range, &first, &end);
         for (size_t i = first; i < end; i++) {
             const RlArrow *arrow = &run->arrow_bins[bin].arrows[i];
+            const RlArrow *later = arrow + MIN(ARROWS_AHEAD, end - 1 - i);
+            if (index.n_slots > CACHED_SLOTS && rl_run_has_arrow_lanes(run, later))
+                __builtin_prefetch(&index.slots[get_home(&index, places[later->send_lane],
+                                                         places[later->recv_lane])]);
             if (!rl_arrow_touches(arrow, selection->range) || !rl_arrow_is_within(arrow, limits) ||
                 !rl_run_has_arrow_lanes(run, arrow) || places[arrow->send_lane] == HIDDEN ||
                 places[arrow->recv_lane] == HIDDEN)
