@@ -119,14 +119,11 @@ static char *dup_rankline_path(GError **error) {
     return self ? g_canonicalize_filename("../../../rankline", self) : NULL;
 }
 
-static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *cost,
-                            GError **error) {
-    g_autofree char *rankline = dup_rankline_path(error);
-    if (!rankline)
-        return FALSE;
+static gboolean run_program(const char *program, const char *const *args, size_t n_runs,
+                            BenchCost *cost, GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* A child of ours would start with our own peak memory. */
-    g_strv_builder_add_many(words, "time", "--format=%U %S %M", rankline, NULL);
+    g_strv_builder_add_many(words, "time", "--format=%U %S %M", program, NULL);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     for (size_t i = 0; i < n_runs; i++) {
@@ -145,6 +142,17 @@ static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *c
                                 g_ascii_strtod(rest, NULL) * 1024 / 1e6};
     }
     return TRUE;
+}
+
+static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *cost,
+                            GError **error) {
+    g_autofree char *rankline = dup_rankline_path(error);
+    return rankline && run_program(rankline, args, n_runs, cost, error);
+}
+
+gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
+                               GError **error) {
+    return run_program(program, args, N_RUNS, cost, error);
 }
 
 gboolean bench_run_command(const char *const *args, GError **error) {
