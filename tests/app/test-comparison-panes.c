@@ -1,5 +1,6 @@
 #include "app/rl-changes-pane.h"
 #include "app/rl-headline-bar.h"
+#include "app/rl-shared.h"
 #include "rl-test-run.h"
 
 enum { N_RANKS = 4, N_STEPS = 20, SLOW_RANK = 2, SLOW_STEP = 8, MS = 1000000 };
@@ -129,6 +130,16 @@ static void test_table(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
         g_assert_cmpuint(rl_view_get_state(fixture->view)->selected.lane, ==,
                          order == GTK_SORT_ASCENDING ? 0 : N_RANKS - 1);
     }
+    g_autoptr(GtkColumnViewColumn) names =
+        g_list_model_get_item(gtk_column_view_get_columns(fixture->table), 0);
+    for (GtkSortType order = GTK_SORT_ASCENDING; order <= GTK_SORT_DESCENDING; order++) {
+        gtk_column_view_sort_by_column(fixture->table, names, order);
+        g_signal_emit_by_name(fixture->table, "activate", N_RANKS - 1);
+        const RlViewState *state = rl_view_get_state(fixture->view);
+        const RlRun *run = state->runs[state->selected.run];
+        g_assert_cmpstr(run->categories[rl_item_get_category(&state->selected, run)].name, ==,
+                        order == GTK_SORT_ASCENDING ? WORK : "MPI_Barrier");
+    }
     RlFilter *filter = rl_filter_parse("1", &(RlFilterPlace){0}, NULL);
     rl_view_set_filter(fixture->view, filter);
     rl_filter_unref(filter);
@@ -141,11 +152,30 @@ static void test_lag_plot(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
     g_assert_cmpint(range.from_ns + range.to_ns, ==, (22 + 33) * MS);
 }
 
+static void test_sharing(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
+    g_autoptr(RlViewState) state = rl_view_state_copy(rl_view_get_state(fixture->view));
+    g_autoptr(GObject) first = NULL, second = NULL, filtered = NULL, hold = NULL;
+    const RlComparison *whole = rl_shared_get_comparison(state, &first);
+    g_assert_true(rl_shared_get_comparison(state, &second) == whole);
+    state->filter = rl_filter_parse("1", NULL, NULL);
+    g_assert_cmpuint(rl_shared_get_comparison(state, &filtered)->n_ranks[0], ==, 1);
+    g_assert_cmpuint(whole->n_ranks[0], ==, N_RANKS);
+
+    RlAttributes *a = state->runs[0]->attributes, *b = state->runs[1]->attributes;
+    g_autoptr(RlAttributeDiff) diff = rl_shared_dup_attribute_diff(a, b, NULL, &hold),
+                               again = rl_shared_dup_attribute_diff(a, b, NULL, NULL),
+                               same = rl_shared_dup_attribute_diff(a, a, NULL, NULL);
+    g_assert_true(again == diff);
+    g_assert_cmpuint(rl_attribute_diff_get_counts(diff)->n_different, ==, 1);
+    g_assert_cmpuint(rl_attribute_diff_get_counts(same)->n_different, ==, 0);
+}
+
 int main(int argc, char **argv) {
     gtk_test_init(&argc, &argv, NULL);
     adw_init();
     g_test_add("/comparison-panes/headline", Fixture, NULL, set_up, test_headline, tear_down);
     g_test_add("/comparison-panes/table", Fixture, NULL, set_up, test_table, tear_down);
     g_test_add("/comparison-panes/lag-plot", Fixture, NULL, set_up, test_lag_plot, tear_down);
+    g_test_add("/comparison-panes/sharing", Fixture, NULL, set_up, test_sharing, tear_down);
     return g_test_run();
 }

@@ -43,11 +43,13 @@ static gboolean run_direction(Bench *bench, const Direction *direction, GError *
         return FALSE;
     g_autofree char *name = bench_trace_dup_name(direction->large);
     for (Work work = 0; work < N_WORKS; work++) {
-        const double time = after[work].wall_ms / before[work].wall_ms,
+        const double wall = after[work].wall_ms / before[work].wall_ms,
+                     cpu = after[work].cpu_ms / before[work].cpu_ms,
                      memory = after[work].peak_mb / before[work].peak_mb;
         g_autofree char *what = g_strdup_printf("%s: %s", name, works[work]);
-        g_autofree char *note = g_strdup_printf("time x %.1f, memory x %.1f%s", time, memory,
-                                                MAX(time, memory) > MAX_RATIO ? ": OVER 12" : "");
+        g_autofree char *note =
+            g_strdup_printf("%.1f, %.1f and %.1f times a tenth%s", wall, cpu, memory,
+                            MAX(wall, memory) > MAX_RATIO ? ": OVER" : "");
         bench_report(bench, what, after[work], note);
     }
     return TRUE;
