@@ -4,9 +4,6 @@
 
 typedef void (*RlParallelFunc)(size_t index, gpointer data);
 
-/* The most threads that work at once here, the caller's included. */
-size_t rl_parallel_count_threads(void);
-
 /* Calls func for each index below n, spread over the cores, and returns when all are done. */
 void rl_parallel_for(size_t n, RlParallelFunc func, gpointer data);
 
