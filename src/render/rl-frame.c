@@ -182,7 +182,7 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
                                 frame->arrows);
-        rl_marks_draw(theme, layout, panel, &raster);
+        frame->is_partial |= !rl_marks_draw(theme, layout, panel, &raster, aids->is_hurried);
     }
     cairo_surface_mark_dirty(surface);
     rl_states_add_names(scene, wide);

@@ -14,7 +14,7 @@ typedef struct {
     GArray *outliers;                  /* uint32_t: the tracks marked in the margin. */
     GArray *labels;                    /* RlNoteLabel, for each note of the state. */
     gboolean is_rough;   /* Some states are a likeness, until the pyramids are built. */
-    gboolean is_partial; /* In a hurry, the difference map passed over some lanes. */
+    gboolean is_partial; /* In a hurry, marks or a difference map left out some lanes. */
 } RlFrame;
 
 /* What a window carries from one frame to the next. */

@@ -1,5 +1,7 @@
 #include "render/rl-marks.h"
 
+enum { MAX_HURRIED_MARKS = 60000 };
+
 typedef struct {
     const RlTheme *theme;
     const RlLayout *layout;
@@ -68,7 +70,9 @@ static void paint_running(const Pen *pen, const RlLane *lane) {
     }
 }
 
-static void paint_lane(const Pen *pen, const RlLane *lane) {
+/* Returns the number of marks. */
+static size_t paint_lane(const Pen *pen, const RlLane *lane) {
+    size_t n_marks = 0;
     paint_running(pen, lane);
     const RlViewState *state = pen->layout->state;
     for (size_t i = rl_lane_events_before(lane, pen->range.from_ns);
@@ -82,22 +86,34 @@ static void paint_lane(const Pen *pen, const RlLane *lane) {
                                   : pen->theme->ink);
         const size_t next = rl_lane_events_before(lane, event->time_ns + pen->spacing_ns);
         i = MAX(i, next);
+        n_marks++;
     }
     for (size_t i = rl_lane_leftovers_before(lane, pen->range.from_ns);
          i < lane->n_leftovers && lane->leftovers[i].time_ns <= pen->range.to_ns;
          i = MAX(i + 1,
                  rl_lane_leftovers_before(lane, lane->leftovers[i].time_ns + pen->spacing_ns))) {
         paint_mark(pen, lane->leftovers[i].time_ns, FALSE, pen->theme->leftover);
+        n_marks++;
     }
+    return n_marks;
 }
 
-void rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
-                   const RlRaster *raster) {
+gboolean rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
+                       const RlRaster *raster, gboolean is_hurried) {
     const RlViewState *state = layout->state;
-
+    size_t first;
+    const size_t budget = MAX_HURRIED_MARKS / rl_layout_count_bands(panel, &first);
+    size_t n_marks[RL_MAX_RUNS] = {0}; /* In the band. */
+    gboolean is_whole = TRUE;
     const size_t last = rl_layout_get_track(panel, panel->lanes.y + panel->lanes.height);
     for (size_t i = rl_layout_get_track(panel, panel->lanes.y); i <= last; i++) {
         const RlTrack *track = &state->tracks->tracks[i];
+        if ((i - first) % panel->per_band == 0)
+            memset(n_marks, 0, sizeof n_marks);
+        if (is_hurried && n_marks[track->run] > budget) {
+            is_whole = FALSE;
+            continue;
+        }
         for (size_t k = 0; k < track->n_lanes && track->depth <= 0; k++) {
             const RlLane *lane =
                 &state->runs[track->run]->lanes[state->tracks->lanes[track->first + k]];
@@ -117,7 +133,8 @@ void rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLa
                 (int)lround(size * raster->scale),
                 (int64_t)(MAX(size, 4) * (double)(range.to_ns - range.from_ns) / layout->width) +
                     1};
-            paint_lane(&pen, lane);
+            n_marks[track->run] += paint_lane(&pen, lane);
         }
     }
+    return is_whole;
 }

@@ -6,8 +6,9 @@
 #include "render/rl-raster.h"
 #include "render/rl-theme.h"
 
-void rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
-                   const RlRaster *raster);
+/* FALSE if, in a hurry, some lanes of a crowded band were passed over. */
+gboolean rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
+                       const RlRaster *raster, gboolean is_hurried);
 
 /* A mark's height in a band. */
 static inline double rl_marks_get_size(const RlBand *band) {

@@ -84,21 +84,21 @@ static void enter(Builder *builder, Node *node, RlGrid grid, const Node *parent)
     }
 }
 
-static void build(Builder *builder, Node *const *nodes, RlGrid top) {
-    enter(builder, nodes[0], top, NULL);
+static void build(Builder *builder, Node *nodes, RlGrid top) {
+    enter(builder, &nodes[0], top, NULL);
     for (size_t depth = 0; !g_atomic_int_get(builder->is_cancelled);) {
-        Node *node = nodes[depth];
+        Node *node = &nodes[depth];
         if (node->n_halves_done < 2) {
             const RlGrid half = {node->grid.shift - 1,
                                  2 * node->grid.first + (int64_t)node->n_halves_done, 1};
-            enter(builder, nodes[++depth], half, node);
+            enter(builder, &nodes[++depth], half, node);
             continue;
         }
         if (node->n_edges >= builder->threshold)
             keep(builder, node);
         if (depth == 0)
             return;
-        Node *parent = nodes[--depth];
+        Node *parent = &nodes[--depth];
         rl_block_fold(&parent->block, parent->n_halves_done++, &node->block);
         for (size_t i = 0; i < node->segments.length; i++)
             rl_segments_append(&parent->segments, ((const RlSegment *)node->segments.data)[i],
@@ -115,19 +115,17 @@ RlPyramid *rl_pyramid_new(const RlStrip *strip, size_t threshold, const gint *is
         rl_grid_cover((RlRange){strip->run->span.from_ns,
                                 MAX(strip->run->span.to_ns, strip->run->span.from_ns + 1)},
                       1);
-    Node *nodes[N_LEVELS] = {NULL};
-    for (int i = 0; i <= top.shift; i++) {
-        nodes[i] = g_new(Node, 1);
-        nodes[i]->stretches = g_new(RlStretch, strip->n_lanes);
-        nodes[i]->segments = (RlColumn){0};
+    const size_t n_nodes = (size_t)top.shift + 1;
+    g_autofree Node *nodes = g_new(Node, n_nodes);
+    g_autofree RlStretch *stretches = g_new(RlStretch, n_nodes * strip->n_lanes);
+    for (size_t i = 0; i < n_nodes; i++) {
+        nodes[i].stretches = stretches + i * strip->n_lanes;
+        nodes[i].segments = (RlColumn){0};
     }
-    for (size_t i = 0; i < top.n_blocks && nodes[0]; i++)
+    for (size_t i = 0; i < top.n_blocks; i++)
         build(&builder, nodes, (RlGrid){top.shift, top.first + (int64_t)i, 1});
-    for (int i = 0; i <= top.shift; i++) {
-        g_free(nodes[i]->stretches);
-        rl_column_clear(&nodes[i]->segments);
-        g_free(nodes[i]);
-    }
+    for (size_t i = 0; i < n_nodes; i++)
+        rl_column_clear(&nodes[i].segments);
     rl_scanner_clear(&builder.scanner);
     rl_column_clear(&builder.projected);
     return g_atomic_int_get(is_cancelled) ? NULL : g_steal_pointer(&pyramid);

@@ -6,7 +6,7 @@ void rl_segments_append(RlColumn *list, RlSegment segment, int shift) {
     RlSegment *last = list->length > 0 ? (RlSegment *)list->data + list->length - 1 : NULL;
     if (last && segment.continues && last->range.to_ns == segment.range.from_ns)
         last->range.to_ns = segment.range.to_ns;
-    else if (list->length > 1 &&
+    else if (last && list->length > 1 &&
              last->range.to_ns - last->range.from_ns < rl_segment_get_min_length(shift))
         *last = segment;
     else

@@ -136,8 +136,11 @@ void driver_choose(Driver *driver, const char *path) {
     while (driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG)) {
         driver_send("key Return");
         gboolean is_over = FALSE;
-        g_timeout_add_once(400, on_paused, &is_over);
-        DRIVER_AWAIT(is_over);
+        /* A Return that comes as the chooser closes would go to the window behind it. */
+        const guint timer = g_timeout_add_once(1500, on_paused, &is_over);
+        DRIVER_AWAIT(is_over || !driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+        if (!is_over)
+            g_source_remove(timer);
     }
     driver_focus(GTK_WINDOW(driver->window));
 }
