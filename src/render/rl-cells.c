@@ -70,35 +70,94 @@ static inline size_t get_slot(const RlLane *lane, uint32_t top, const uint8_t *s
     return slots[lane->categories[(top - 1) & is_state]] & is_state;
 }
 
-/* Where a cell holds many edges, their changes would queue for the same memory. So they are summed
- * apart, and entered once a cell. */
-static void add_dense(RlCells *cells, const RlStretch *stretch, const uint8_t *slots, size_t slot) {
+/* A lane on its way through one cell. */
+typedef struct {
+    size_t edge; /* The next, counted within the stretch. */
+    size_t slot;
+    uint64_t start_ns, at_ns, begun;
+    uint64_t sums_ns[RL_MAX_SLOTS];
+} Walk;
+
+/* Passes the next edge, and then those before `end` that lie in the cell. */
+static void walk_on(Walk *restrict walk, const RlStretch *stretch, const uint8_t *slots, size_t end,
+                    uint64_t cell_ns) {
     const RlLane lane = *stretch->lane;
     const int64_t *const times_ns = lane.time_ns + stretch->first;
-    const uint16_t *const tops = stretch->tops;
+    size_t i = walk->edge, slot = walk->slot;
+    uint64_t at_ns = walk->at_ns, begun = walk->begun;
+    do {
+        walk->sums_ns[slot] += (uint64_t)times_ns[i] - at_ns;
+        at_ns = (uint64_t)times_ns[i];
+        slot = get_slot(&lane, stretch->tops[i], slots);
+        begun |= UINT64_C(1) << slot;
+    } while (++i < end && (uint64_t)times_ns[i] - walk->start_ns < cell_ns);
+    walk->edge = i;
+    walk->slot = slot;
+    walk->at_ns = at_ns;
+    walk->begun = begun;
+}
+
+/* Goes from one checkpoint to a later one by the difference of their sums. */
+static void leap(Walk *walk, const RlStretch *stretch, const uint8_t *slots,
+                 const RlCheckpoint *from, const RlCheckpoint *to) {
+    const RlLane *lane = stretch->lane;
+    for (uint32_t i = 0; i < to->n_sums; i++) {
+        const RlSum before = i < from->n_sums ? lane->sums[from->first_sum + i] : (RlSum){0},
+                    after = lane->sums[to->first_sum + i];
+        const size_t slot = slots[lane->categories[i]];
+        walk->sums_ns[slot] += (uint64_t)after.exclusive_ns - (uint64_t)before.exclusive_ns;
+        walk->begun |= (uint64_t)(after.exclusive_ns != before.exclusive_ns ||
+                                  after.n_begins != before.n_begins)
+                       << slot;
+    }
+    walk->edge = to->edge - stretch->first;
+    walk->at_ns = (uint64_t)lane->time_ns[to->edge - 1];
+    walk->slot = get_slot(lane, lane->top[to->edge - 1], slots);
+    walk->begun |= UINT64_C(1) << walk->slot;
+}
+
+/* Where a cell holds many edges, their changes would queue for the same memory. So they are summed
+ * apart, and entered once a cell. What lies between a cell's checkpoints is not read at all. */
+static void add_dense(RlCells *cells, const RlStretch *stretch, const uint8_t *slots, size_t slot) {
+    const RlLane *lane = stretch->lane;
     const int shift = cells->grid.shift;
     const uint64_t cell_ns = UINT64_C(1) << shift,
                    from = (uint64_t)rl_grid_get_time(cells->grid, 0),
                    last = (uint64_t)rl_grid_get_end(cells->grid) - from - 1;
-    uint64_t sums_ns[RL_MAX_SLOTS] = {0};
-    for (size_t i = 0, n = stretch->n_edges; i < n;) {
-        const size_t cell = MIN((uint64_t)times_ns[i] - from, last) >> shift, before = slot;
-        const uint64_t start = from + (cell << shift);
-        uint64_t at = start, begun = 0;
-        do {
-            sums_ns[slot] += (uint64_t)times_ns[i] - at;
-            at = (uint64_t)times_ns[i];
-            slot = get_slot(&lane, tops[i], slots);
-            begun |= UINT64_C(1) << slot;
-        } while (++i < n && (uint64_t)times_ns[i] - start < cell_ns);
+    const size_t n = stretch->n_edges,
+                 end_point = stretch->is_projected
+                                 ? 0
+                                 : rl_lane_checkpoints_within(lane, stretch->first + n - 1);
+    size_t point = rl_lane_checkpoints_within(lane, stretch->first);
+    for (Walk walk = {.slot = slot}; walk.edge < n;) {
+        const size_t cell = MIN((uint64_t)lane->time_ns[stretch->first + walk.edge] - from, last) >>
+                            shift,
+                     before = walk.slot, first_point = point;
+        walk.at_ns = walk.start_ns = from + (cell << shift);
+        walk.begun = 0;
+        while (point < end_point &&
+               (uint64_t)lane->time_ns[lane->checkpoints[point].edge] - walk.start_ns < cell_ns)
+            point++;
+        if (point > first_point + 1 &&
+            lane->checkpoints[first_point].edge > stretch->first + walk.edge) {
+            walk_on(&walk, stretch, slots, lane->checkpoints[first_point].edge - stretch->first,
+                    cell_ns);
+            /* Among edges at the cell's very start, the sums would not tell which slots were
+             * entered. */
+            if (walk.at_ns != walk.start_ns)
+                leap(&walk, stretch, slots, &lane->checkpoints[first_point],
+                     &lane->checkpoints[point - 1]);
+        }
+        walk_on(&walk, stretch, slots, n, cell_ns);
         Change *const changes = cells->changes + cell;
         changes[before * cells->stride] -= (Change){cell_ns, cell_ns};
-        changes[slot * cells->stride] += (Change){start + cell_ns - at, cell_ns};
-        cells->begun[cell] |= begun;
-        for (uint64_t rest = begun | UINT64_C(1) << before; rest != 0; rest &= rest - 1) {
+        changes[walk.slot * cells->stride] +=
+            (Change){walk.start_ns + cell_ns - walk.at_ns, cell_ns};
+        cells->begun[cell] |= walk.begun;
+        for (uint64_t rest = walk.begun | UINT64_C(1) << before; rest != 0; rest &= rest - 1) {
             const size_t own = (size_t)__builtin_ctzll(rest);
-            changes[own * cells->stride][IN_CELL] += sums_ns[own];
-            sums_ns[own] = 0;
+            changes[own * cells->stride][IN_CELL] += walk.sums_ns[own];
+            walk.sums_ns[own] = 0;
         }
     }
 }

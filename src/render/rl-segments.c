@@ -1,6 +1,6 @@
 #include "render/rl-segments.h"
 
-enum { STRIDE = 4 };
+enum { MIN_STRIDE = 4 };
 
 void rl_segments_append(RlColumn *list, RlSegment segment, int shift) {
     RlSegment *last = list->length > 0 ? (RlSegment *)list->data + list->length - 1 : NULL;
@@ -22,12 +22,18 @@ void rl_segments_find(RlColumn *list, const RlStretch *stretch, const uint8_t *s
     uint16_t top = stretch->top_before;
     gboolean continues = TRUE;
     for (size_t i = 0; i <= n; i++) {
-        /* A crowd of edges is passed over in strides. */
-        for (; !continues && !stretch->is_projected && i + STRIDE < n &&
-               (uint64_t)times_ns[i + STRIDE - 1] - (uint64_t)from_ns < (uint64_t)min_ns;
-             i += STRIDE) {
-            from_ns = MIN(times_ns[i + STRIDE - 1], end_ns);
-            top = stretch->tops[i + STRIDE - 1];
+        /* A crowd of edges is passed over in strides, which grow for as long as they fit. */
+        for (size_t stride = MIN_STRIDE;
+             !continues && !stretch->is_projected && stride >= MIN_STRIDE;) {
+            if (i + stride >= n ||
+                (uint64_t)times_ns[i + stride - 1] - (uint64_t)from_ns >= (uint64_t)min_ns) {
+                stride /= 2;
+                continue;
+            }
+            i += stride;
+            from_ns = MIN(times_ns[i - 1], end_ns);
+            top = stretch->tops[i - 1];
+            stride *= 2;
         }
         if (i < n && stretch->is_projected && stretch->tops[i] == top)
             continue;
