@@ -4,9 +4,6 @@
 
 typedef void (*RlParallelFunc)(size_t index, gpointer data);
 
-/* The most threads that work at once here, the caller's included. */
-size_t rl_parallel_count_threads(void);
-
 /* Calls func for each index below n, spread over the cores, and returns when all are done. */
 void rl_parallel_for(size_t n, RlParallelFunc func, gpointer data);
 
@@ -22,6 +19,9 @@ typedef struct {
 
 /* Takes each index below n through both steps, and returns when no step is running any more. */
 void rl_parallel_pipe(size_t n, const RlPipeline *pipeline, gpointer data);
+
+/* The most threads that either of these uses. */
+size_t rl_parallel_count_threads(void);
 
 /* Calls a function that frees so many bytes of memory or of a file. The system takes 100 ms and
  * more for each gigabyte, so for a large size the caller does not wait. */

@@ -21,6 +21,8 @@ foreach name : [
   'pyramid',
   'saved-view',
   'scene',
+  'slowdown',
+  'sort',
   'spill',
   'spread',
   'stored',
