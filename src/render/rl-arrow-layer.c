@@ -121,16 +121,21 @@ static void mark_line(const Crowd *crowd, const RlPlacedArrow *placed, int top, 
                               : MAX((int)(raster->scale * 0.7), 1);
     if (MAX(y, y + dy) + thickness < top || MIN(y, y + dy) > bottom)
         return;
-    const double step_x = dx / n_steps, step_y = dy / n_steps;
-    for (int step = 0; step <= n_steps; step++)
-        for (int across = 0; across < thickness; across++) {
-            const int column = (int)(x + step_x * step) + (is_steep ? across : 0);
-            const int row = (int)(y + step_y * step) + (is_steep ? 0 : across);
-            if (column < 0 || column >= raster->width || row < top || row >= bottom)
-                continue;
-            const size_t at = (size_t)(row - top) * raster->stride + (size_t)column;
-            mask[at / 64] |= UINT64_C(1) << at % 64;
+    /* In 32.32 fixed point. The line is already cut to the panel. */
+    const double one = 0x1p32;
+    const int64_t step_x = (int64_t)(dx / n_steps * one), step_y = (int64_t)(dy / n_steps * one);
+    const uint64_t width = (uint64_t)raster->width, height = (uint64_t)(bottom - top),
+                   stride = raster->stride;
+    for (int across = 0; across < thickness; across++) {
+        int64_t at_x = (int64_t)((x + (is_steep ? across : 0)) * one),
+                at_y = (int64_t)((y + (is_steep ? 0 : across)) * one) - top * (INT64_C(1) << 32);
+        for (int step = 0; step <= n_steps; step++, at_x += step_x, at_y += step_y) {
+            const uint64_t column = (uint64_t)at_x >> 32, row = (uint64_t)at_y >> 32,
+                           at = row * stride + column;
+            if (column < width && row < height)
+                mask[at / 64] |= UINT64_C(1) << at % 64;
         }
+    }
 }
 
 static void paint_slice(size_t slice, gpointer data) {

@@ -144,6 +144,35 @@ static void add_veil(RlScene *scene, const RlTheme *theme, RlRect rect) {
     rl_scene_add_text(scene, middle, text, RL_TEXT_CENTER, theme->ink);
 }
 
+/* Gives the pixels for some lanes, in the ground's colour. FALSE if there are none. */
+static gboolean add_raster(RlScene *scene, const RlTheme *theme, RlRect rect,
+                           cairo_surface_t *image, RlRaster *raster) {
+    const int width = (int)lround(rect.width * scene->scale),
+              height = (int)lround(rect.height * scene->scale);
+    if (image) {
+        const int left = (int)lround(rect.x * scene->scale),
+                  top = (int)lround(rect.y * scene->scale);
+        *raster = rl_raster_wrap(image, rect, scene->scale);
+        raster->width = MIN(width, raster->width - left);
+        raster->height = MIN(height, raster->height - top);
+        if (raster->width <= 0 || raster->height <= 0 || left < 0 || top < 0)
+            return FALSE;
+        raster->pixels += (size_t)top * raster->stride + (size_t)left;
+        return TRUE;
+    }
+    cairo_surface_t *surface = rl_raster_new_image(CAIRO_FORMAT_RGB24, width, height);
+    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS || width == 0 || height == 0) {
+        cairo_surface_destroy(surface);
+        return FALSE;
+    }
+    *raster = rl_raster_wrap(surface, rect, scene->scale);
+    rl_scene_begin_group(scene, "states", NULL);
+    rl_scene_add_raster(scene, rect, surface);
+    rl_scene_end_group(scene);
+    rl_raster_fill(raster, 0, 0, width, height, theme->ground);
+    return TRUE;
+}
+
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
                       const RlFrameAids *aids) {
     const RlLayout *layout = &frame->layout;
@@ -158,18 +187,9 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
                           RL_TEXT_CENTER, theme->faint_ink);
         return;
     }
-    const int width = (int)lround(rect.width * scene->scale),
-              height = (int)lround(rect.height * scene->scale);
-    cairo_surface_t *surface = rl_raster_new_image(CAIRO_FORMAT_RGB24, width, height);
-    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS || width == 0 || height == 0) {
-        cairo_surface_destroy(surface);
+    RlRaster raster;
+    if (!add_raster(scene, theme, rect, aids->image, &raster))
         return;
-    }
-    const RlRaster raster = rl_raster_wrap(surface, rect, scene->scale);
-    rl_scene_begin_group(scene, "states", NULL);
-    rl_scene_add_raster(scene, rect, surface);
-    rl_scene_end_group(scene);
-    rl_raster_fill(&raster, 0, 0, width, height, theme->ground);
     gboolean is_rough = FALSE;
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(RlWideState));
     if (frame->state->tracks->arrangement == RL_DIFFERENCE) {
@@ -184,7 +204,7 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
                                 frame->arrows);
         frame->is_partial |= !rl_marks_draw(theme, layout, panel, &raster, aids->is_hurried);
     }
-    cairo_surface_mark_dirty(surface);
+    cairo_surface_mark_dirty(raster.surface);
     rl_states_add_names(scene, wide);
     if (is_rough)
         add_veil(scene, theme, rect);

@@ -23,6 +23,9 @@ typedef struct {
     RlPyramidStore *pyramids;
     GArray *outliers; /* Unless NULL, they are shown instead of being looked for. */
     gboolean is_hurried;
+    /* Unless NULL, the image that the scene will be painted over, filled with the ground's colour.
+     * The lanes then go straight into it, and not into the scene. */
+    cairo_surface_t *image;
 } RlFrameAids;
 
 /* Adds the timeline of at least one run to a scene. The aids may be NULL. */

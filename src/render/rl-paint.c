@@ -1,6 +1,5 @@
 #include "render/rl-paint.h"
 
-#include "render/rl-raster.h"
 #include "render/rl-trace.h"
 
 #include <math.h>
@@ -207,24 +206,19 @@ void rl_paint_scene(RlScene *scene, cairo_t *cr) {
     }
 }
 
-static gboolean starts_with_ground(const RlScene *scene, int width, int height) {
-    const RlSceneItem *item = scene->items->len > 0 ? (gpointer)scene->items->data : NULL;
-    return item && item->kind == RL_SCENE_RECT && item->color >> 24 == 0xff && item->size == 0 &&
-           item->rect.x == 0 && item->rect.y == 0 && item->rect.width * scene->scale >= width &&
-           item->rect.height * scene->scale >= height;
-}
-
-cairo_surface_t *rl_paint_image(RlScene *scene) {
-    const int width = (int)lround(scene->width * scene->scale),
-              height = (int)lround(scene->height * scene->scale);
-    cairo_surface_t *image = starts_with_ground(scene, width, height)
-                                 ? rl_raster_new_image(CAIRO_FORMAT_ARGB32, width, height)
-                                 : cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
+void rl_paint_over(RlScene *scene, cairo_surface_t *image) {
     cairo_t *cr = cairo_create(image);
     cairo_scale(cr, scene->scale, scene->scale);
     rl_paint_scene(scene, cr);
     cairo_destroy(cr);
     cairo_surface_flush(image);
+}
+
+cairo_surface_t *rl_paint_image(RlScene *scene) {
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)lround(scene->width * scene->scale),
+                                   (int)lround(scene->height * scene->scale));
+    rl_paint_over(scene, image);
     return image;
 }
 

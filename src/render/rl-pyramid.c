@@ -1,8 +1,8 @@
 #include "render/rl-pyramid.h"
 
 enum {
-    MIN_THRESHOLD = 1024,
-    EDGES_PER_LANE = 32,      /* With fewer, finding them costs more than scanning them. */
+    MIN_THRESHOLD = 512,
+    EDGES_PER_LANE = 16,      /* With fewer, finding them costs more than scanning them. */
     STATES_PER_EDGE = 100000, /* Holds the tiles of any run to some hundreds of megabytes. */
     MAX_PROJECTED = 1 << 20,  /* Edges at a time. */
     N_LEVELS = RL_MAX_CELL_SHIFT + 1,

@@ -63,7 +63,10 @@ RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCan
     const RlTheme theme = rl_theme_get(canvas->is_dark);
     g_autoptr(RlScene) scene = rl_scene_new(canvas->width, canvas->height, canvas->scale,
                                             canvas->font_family, canvas->font_size);
-    rl_scene_add_rect(scene, (RlRect){0, 0, canvas->width, canvas->height}, theme.ground);
+    screen->aids.image = picture.image = rl_raster_new_image(
+        CAIRO_FORMAT_ARGB32, canvas->width * canvas->scale, canvas->height * canvas->scale);
+    const RlRaster all = rl_raster_wrap(picture.image, (RlRect){0}, 1);
+    rl_raster_fill(&all, 0, 0, all.width, all.height, theme.ground);
     const double legend_y = canvas->height - 1.7 * canvas->font_size;
     g_autoptr(RlLegendStrip) legend =
         rl_legend_strip_new(scene, state, &screen->legend, canvas->width - 2 * MARGIN_PX, 0);
@@ -71,7 +74,7 @@ RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCan
     picture.frame =
         rl_frame_draw(scene, &theme, state, (RlRect){0, 0, canvas->width - MARGIN_PX, legend_y - 2},
                       FALSE, &screen->aids);
-    picture.image = rl_paint_image(scene);
+    rl_paint_over(scene, picture.image);
 
     memcpy(screen->aids.tallies, picture.frame->tallies, sizeof screen->aids.tallies);
     if (!picture.is_stale)
