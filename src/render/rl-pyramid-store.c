@@ -54,6 +54,7 @@ static void drop_entry(gpointer entry) {
     g_atomic_rc_box_release_full(entry, clear_entry);
 }
 
+/* Also lets go of an entry that was dropped, since freeing many tiles would hold up a frame. */
 static void build(gpointer item, gpointer data) {
     Entry *entry = item;
     RlPyramidStore *store = data;
@@ -105,6 +106,12 @@ const RlPyramid *rl_pyramid_store_find(RlPyramidStore *store, const RlStrip *str
     return pyramid;
 }
 
+/* Takes a reference. */
+static void push(RlPyramidStore *store, Entry *entry) {
+    g_atomic_int_inc(&store->n_building);
+    g_thread_pool_push(store->pool, entry, NULL);
+}
+
 void rl_pyramid_store_end_frame(RlPyramidStore *store, const RlViewState *state) {
     size_t n_spare_bytes = 0;
     GHashTableIter iter;
@@ -112,10 +119,8 @@ void rl_pyramid_store_end_frame(RlPyramidStore *store, const RlViewState *state)
     for (g_hash_table_iter_init(&iter, store->entries);
          g_hash_table_iter_next(&iter, (gpointer *)&entry, NULL);) {
         if (entry->is_wanted) {
-            if (!entry->is_started) {
-                g_atomic_int_inc(&store->n_building);
-                g_thread_pool_push(store->pool, g_atomic_rc_box_acquire(entry), NULL);
-            }
+            if (!entry->is_started)
+                push(store, g_atomic_rc_box_acquire(entry));
             entry->is_started = TRUE;
             entry->is_wanted = FALSE;
             continue;
@@ -126,8 +131,11 @@ void rl_pyramid_store_end_frame(RlPyramidStore *store, const RlViewState *state)
         if (pyramid && is_open &&
             n_spare_bytes + rl_pyramid_get_n_bytes(pyramid) <= MAX_SPARE_BYTES)
             n_spare_bytes += rl_pyramid_get_n_bytes(pyramid);
-        else
-            g_hash_table_iter_remove(&iter);
+        else {
+            g_hash_table_iter_steal(&iter);
+            g_atomic_int_set(&entry->is_cancelled, TRUE);
+            push(store, entry);
+        }
     }
 }
 

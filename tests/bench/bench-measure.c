@@ -156,21 +156,20 @@ static char *dup_rankline_path(GError **error) {
 static gboolean run_program(const char *program, const char *const *args, size_t n_runs,
                             BenchCost *cost, GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    /* A child of ours would start with our own peak memory. */
-    g_strv_builder_add_many(words, "time", "--format=%U %S %M", program, NULL);
+    /* A child of ours would start with our own peak memory, and take long to fork. */
+    g_strv_builder_add_many(words, "time", "--format=%e %U %S %M", program, NULL);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     for (size_t i = 0; i < n_runs; i++) {
         g_autofree char *text = NULL;
         int status;
-        const BenchCost start = bench_start();
         if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
                           NULL, NULL, &text, &status, error) ||
             !g_spawn_check_wait_status(status, error))
             return FALSE;
-        const double wall_ms = bench_stop(start).wall_ms;
         char *rest;
-        const double user_s = g_ascii_strtod(text, &rest), system_s = g_ascii_strtod(rest, &rest);
+        const double wall_ms = 1e3 * g_ascii_strtod(text, &rest);
+        const double user_s = g_ascii_strtod(rest, &rest), system_s = g_ascii_strtod(rest, &rest);
         if (i == 0 || wall_ms < cost->wall_ms)
             *cost = (BenchCost){wall_ms, (user_s + system_s) * 1e3,
                                 g_ascii_strtod(rest, NULL) * 1024 / 1e6};
