@@ -12,6 +12,7 @@ test_env = environment(
 subdir('support')
 subdir('core')
 subdir('bench')
+subdir('install')
 if adw_dep.found()
   subdir('app')
 endif
