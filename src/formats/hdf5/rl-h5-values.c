@@ -61,7 +61,7 @@ static bool import_selection(const Import *import, hid_t space, RlReference refe
 
 static bool import_region(const Import *import, const uint8_t *item, size_t slot) {
     static const hdset_reg_ref_t null_region;
-    if (memcmp(item, null_region, sizeof null_region) == 0)
+    if (memcmp(item, &null_region, sizeof null_region) == 0)
         return true;
     RlReference reference = {.target = RL_TARGET_DANGLING};
     g_auto(RlH5Id) dataset = H5Rdereference2(import->file, H5P_DEFAULT, H5R_DATASET_REGION, item);
