@@ -3,8 +3,6 @@
 #include "formats/nsight/rl-nsight-settings.h"
 #include "formats/nsight/rl-nsight-sort.h"
 
-#include <glib/gi18n.h>
-
 enum {
     SENDS = 1 << 0,
     RECEIVES = 1 << 1,
@@ -111,7 +109,7 @@ static Kind get_kind(const Reader *reader, int64_t name_id) {
     if (!kind) {
         const char *name = rl_nsight_part_find_string(reader->part, name_id);
         kind = g_new(Kind, 1);
-        *kind = (Kind){rl_builder_category(reader->builder, name ? name : _("unnamed")),
+        *kind = (Kind){rl_builder_category(reader->builder, name ? name : "unnamed"),
                        name ? find_traits(name) : 0};
         g_hash_table_insert(reader->kinds, GSIZE_TO_POINTER(name_id), kind);
     }

@@ -1,6 +1,5 @@
 #include "formats/nsight/rl-nsight-states.h"
 
-#include <glib/gi18n.h>
 #include <inttypes.h>
 
 enum { N_EVENT_TYPES = 1024 }; /* Far more than there are. */
@@ -17,7 +16,7 @@ static const char *get_name(const RlNsightPart *part, RlNsightTable table,
     const char *name = table == RL_NSIGHT_NVTX
                            ? rl_nsight_part_find_nvtx_name(part, (const RlNsightNvtx *)row)
                            : rl_nsight_part_find_name(part, row->name_id);
-    return name ? name : _("unnamed");
+    return name ? name : "unnamed";
 }
 
 /* A kernel's name can be thousands of bytes, so it is looked up by its address. */
