@@ -24,6 +24,7 @@ core_sources = files(
   'base/rl-error.c',
   'base/rl-json-reader.c',
   'base/rl-json.c',
+  'base/rl-locale.c',
   'base/rl-parallel.c',
   'base/rl-paths.c',
   'base/rl-pile.c',

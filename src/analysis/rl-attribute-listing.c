@@ -1,6 +1,7 @@
 #include "analysis/rl-attribute-listing.h"
 
 #include "analysis/rl-attribute-spelling.h"
+#include "base/rl-locale.h"
 #include "base/rl-text.h"
 
 #include <inttypes.h>
@@ -56,7 +57,9 @@ static void append_cell(GString *out, const char *bytes, gssize length, char end
 
 static void append_side(GString *out, const RlDiffRow *row, const RlAttribute *side, char ending) {
     g_autoptr(GString) cell = g_string_new(NULL);
+    locale_t before = uselocale(rl_locale_get_c());
     rl_diff_row_append_cell(cell, row, side, COPIED_BYTES);
+    uselocale(before);
     append_cell(out, cell->str, (gssize)cell->len, ending);
 }
 

@@ -1,11 +1,11 @@
 #include "analysis/rl-attribute-number.h"
 
 #include "base/rl-error.h"
+#include "base/rl-locale.h"
 #include "base/rl-text.h"
 
 #include <float.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,14 +106,6 @@ bool rl_number_differs(RlNumber a, RlNumber b, RlTolerance tolerance) {
     return distance > tolerance.delta && distance > allowed;
 }
 
-/* GLib's locale-free conversions stop at double. */
-static locale_t get_c_locale(void) {
-    static gsize locale;
-    if (g_once_init_enter(&locale))
-        g_once_init_leave(&locale, (gsize)newlocale(LC_ALL_MASK, "C", (locale_t)0));
-    return (locale_t)locale;
-}
-
 static long double round_to_half(long double number) {
     int exponent;
     frexpl(number, &exponent);
@@ -135,7 +127,8 @@ static long double read_back(const char *text, RlFloatFormat format) {
 }
 
 static void append_finite(GString *out, long double number, RlFloatFormat format) {
-    locale_t before = uselocale(get_c_locale());
+    /* GLib's locale-free conversions stop at double. */
+    locale_t before = uselocale(rl_locale_get_c());
     char text[64];
     int n_digits = formats[format].max_digits;
     for (int too_few = 0; too_few + 1 < n_digits;) {
@@ -185,7 +178,7 @@ void rl_number_append(GString *out, RlValue value) {
 
 void rl_number_append_change(GString *out, RlNumber a, RlNumber b) {
     long double change = rl_number_get_change(a, b);
-    locale_t before = uselocale(get_c_locale());
+    locale_t before = uselocale(rl_locale_get_c());
     if (change == truncl(change) && fabsl(change) <= 0x1p64L)
         g_string_append_printf(out, "%+.0Lf", change);
     else

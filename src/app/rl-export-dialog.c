@@ -90,8 +90,10 @@ static void update(RlExportDialog *self) {
     g_autofree char *caption = is_valid ? rl_export_dup_caption(&figure.size) : NULL;
     gtk_label_set_text(self->caption, caption ? caption : "");
     gtk_widget_set_opacity(GTK_WIDGET(self->preview), is_valid ? 1 : 0.3);
-    if (is_valid)
+    if (is_valid) {
+        rl_figure_suit_format(&figure, rl_export_form_get_format(self->form));
         rl_export_preview_show(self->preview, &figure, rl_view_get_state(self->view));
+    }
     update_actions(self);
     update_command(self);
 }

@@ -7,6 +7,7 @@
 #include "view/rl-saved-view.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
 #include <malloc.h>
 #include <stdio.h>
 
@@ -105,7 +106,16 @@ gboolean rl_cli_parse(const RlCommand *command, const GOptionEntry *own_options,
         return FALSE;
     args->format = format_choice;
     args->by_lane = by_choice == 1;
-    return parse_selection(filter, from, to, args, error);
+    if (!parse_selection(filter, from, to, args, error))
+        return FALSE;
+    if (args->format != RL_OUTPUT_TEXT)
+        rl_cli_drop_locale();
+    return TRUE;
+}
+
+void rl_cli_drop_locale(void) {
+    (void)setlocale(LC_MESSAGES, "C");
+    (void)setlocale(LC_NUMERIC, "C");
 }
 
 GArray *rl_cli_parse_notes(GStrv specs, GError **error) {

@@ -42,6 +42,11 @@ extern const RlCommand rl_command_convert, rl_command_dump, rl_command_export, r
 gboolean rl_cli_parse(const RlCommand *command, const GOptionEntry *own_options,
                       const char *epilogue, GStrv argv, RlCliArgs *args, GError **error);
 
+/* Leaves the user's language and numbers for the rest of the command. Readers put words into a run,
+ * such as its warnings, so call this before loading one for output that programs read. Parsing
+ * “--format tsv” or “json” calls it. */
+void rl_cli_drop_locale(void);
+
 /* Gives the position of an option's text among the choices; NULL picks the first. */
 gboolean rl_cli_parse_choice(const char *option, const char *text, const char *const *choices,
                              guint *choice, GError **error);

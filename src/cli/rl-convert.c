@@ -53,6 +53,7 @@ static RlExit run_convert(GStrv argv, GError **error) {
     const char *input = args.operands[0], *output = args.operands[1];
     if (!rl_output_check_input(output, input, error) || !rl_run_check_save_path(output, error))
         return RL_EXIT_ERROR;
+    rl_cli_drop_locale();
     g_autoptr(RlAttributes) attributes = gather(files, settings, output, error);
     g_autoptr(RlRun) plain =
         attributes ? rl_cli_load_spilling(input, output, memory_mb, error) : NULL;

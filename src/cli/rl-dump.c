@@ -158,6 +158,7 @@ static RlExit run_dump(GStrv argv, GError **error) {
         !rl_cli_parse_choice("--format", format, (const char *const[]){"tsv", NULL}, &choice,
                              error))
         return RL_EXIT_ERROR;
+    rl_cli_drop_locale();
     g_autoptr(RlRun) run = rl_cli_load(args.operands[0], &args.selection, error);
     if (!run)
         return RL_EXIT_ERROR;

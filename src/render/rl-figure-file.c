@@ -68,9 +68,15 @@ static GBytes *encode_png(RlScene *scene) {
     return png ? add_resolution(png, scene->scale * 96) : NULL;
 }
 
+void rl_figure_suit_format(RlFigure *figure, RlFigureFormat format) {
+    figure->ignores_locale = format == RL_FIGURE_SVG;
+}
+
 GBytes *rl_figure_encode(const RlFigure *figure, const RlViewState *state, RlFigureFormat format,
                          GPtrArray *warnings, GError **error) {
-    g_autoptr(RlScene) scene = rl_figure_draw(figure, state, warnings);
+    RlFigure suited = *figure;
+    rl_figure_suit_format(&suited, format);
+    g_autoptr(RlScene) scene = rl_figure_draw(&suited, state, warnings);
     GBytes *bytes = format == RL_FIGURE_PDF   ? encode_pdf(scene)
                     : format == RL_FIGURE_SVG ? rl_svg_write(scene, figure->size.is_physical)
                                               : encode_png(scene);

@@ -11,6 +11,9 @@ extern const char *const rl_figure_suffixes[];
 /* Fails unless the suffix names a format that we write. */
 gboolean rl_figure_find_format(const char *path, RlFigureFormat *format, GError **error);
 
+/* An SVG is text that is edited and compared, so it has the same bytes in every locale. */
+void rl_figure_suit_format(RlFigure *figure, RlFigureFormat format);
+
 /* The warnings are those of rl_figure_draw(). */
 GBytes *rl_figure_encode(const RlFigure *figure, const RlViewState *state, RlFigureFormat format,
                          GPtrArray *warnings, GError **error);

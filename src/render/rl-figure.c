@@ -1,5 +1,6 @@
 #include "render/rl-figure.h"
 
+#include "base/rl-locale.h"
 #include "base/rl-text.h"
 #include "render/rl-figure-facts.h"
 #include "render/rl-figure-overview.h"
@@ -344,7 +345,7 @@ static void warn_of_missing_glyphs(RlScene *scene, GPtrArray *warnings) {
     }
 }
 
-RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state, GPtrArray *warnings) {
+static RlScene *draw_figure(const RlFigure *figure, const RlViewState *state, GPtrArray *warnings) {
     const RlFigureSize size = figure->size;
     const double print_size = 8 * 96 / 72.0;
     const double font =
@@ -373,4 +374,11 @@ RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state, GPtrAr
     if (is_grey)
         rl_grey_finish_scene(page.scene);
     return page.scene;
+}
+
+RlScene *rl_figure_draw(const RlFigure *figure, const RlViewState *state, GPtrArray *warnings) {
+    locale_t before = uselocale(figure->ignores_locale ? rl_locale_get_c() : (locale_t)0);
+    RlScene *scene = draw_figure(figure, state, warnings);
+    uselocale(before);
+    return scene;
 }

@@ -8,8 +8,9 @@
 typedef struct {
     RlFigureSize size;
     RlScheme scheme;
-    guint parts;       /* RlFigurePart flags. */
-    const char *title; /* NULL for a plain one; empty for none. */
+    guint parts;             /* RlFigurePart flags. */
+    const char *title;       /* NULL for a plain one; empty for none. */
+    gboolean ignores_locale; /* English with decimal points, the warnings too. */
 } RlFigure;
 
 /* Fails on an impossible size. The figure borrows the options' title. */

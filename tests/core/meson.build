@@ -12,6 +12,7 @@ foreach name : [
   'filter',
   'h5-attributes',
   'index',
+  'locale',
   'matcher',
   'navigation',
   'notes',
@@ -29,9 +30,10 @@ foreach name : [
   'text',
   'time',
   'traffic',
+  'translations',
   'view',
   'workbench',
 ] + (otf2_dep.found() ? ['otf2', 'otf2-damage'] : ['otf2-absent'])
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
-  test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: rankline)
+  test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: [rankline, catalogues])
 endforeach

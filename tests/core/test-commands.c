@@ -281,34 +281,6 @@ static void test_old_figure_is_kept(Fixture *f, gconstpointer data G_GNUC_UNUSED
         g_assert_true(g_strv_contains(RL_TEST_ARGS("old.png", "trace.svg"), name));
 }
 
-/* What stands between tags is for people, and follows their locale. */
-static char *dup_svg_markup(Fixture *f, const char *const *settings) {
-    g_free(dup_output(f, settings, "export RUN -o @out.svg --size 120.5x80mm --note 0.3s@0:here"));
-    g_autofree char *svg = rl_test_dup_contents(rl_test_folder_get(f->folder, "out.svg"), NULL);
-    g_autoptr(GRegex) comma = g_regex_new("(?<=\\d),(?=\\d[^<>]*</text>)", 0, 0, NULL);
-    return g_regex_replace_literal(comma, svg, -1, 0, ".", 0, NULL);
-}
-
-static void test_decimal_comma(Fixture *f, gconstpointer data G_GNUC_UNUSED) {
-    g_autoptr(RlTestResult) made = rl_test_spawn(
-        "localedef", NULL,
-        RL_TEST_ARGS("-i", "de_DE", "-f", "ISO-8859-1", rl_test_folder_get(f->folder, "de_DE")));
-    g_assert_cmpint(made->status, ==, 0);
-    const char *const *german =
-        RL_TEST_ARGS("LOCPATH", f->folder->path, "LC_ALL", "de_DE", "LANGUAGE", "en");
-    g_autofree char *for_people = dup_output(f, german, "stats RUN");
-    rl_test_assert_contains(for_people, "1,75");
-    for (const char *const *line =
-             RL_TEST_ARGS("dump RUN --from 0.3", "stats RUN --format tsv",
-                          "stats RUN --format json", "info RUN --format json");
-         *line; line++) {
-        g_autofree char *plain = dup_output(f, NULL, *line), *local = dup_output(f, german, *line);
-        g_assert_cmpstr(local, ==, plain);
-    }
-    g_autofree char *plain = dup_svg_markup(f, NULL), *local = dup_svg_markup(f, german);
-    g_assert_cmpstr(local, ==, plain);
-}
-
 static void add(const char *path, gconstpointer data, void (*func)(Fixture *, gconstpointer)) {
     g_test_add(path, Fixture, data, set_up, func, tear_down);
 }
@@ -327,6 +299,5 @@ int main(int argc, char **argv) {
     add("/export/svg", NULL, test_export_svg);
     add("/export/input-is-kept", NULL, test_input_is_kept);
     add("/export/old-figure-is-kept", NULL, test_old_figure_is_kept);
-    add("/locale/decimal-comma", NULL, test_decimal_comma);
     return g_test_run();
 }

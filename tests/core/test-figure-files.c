@@ -93,7 +93,7 @@ static void test_same_figure(void) {
     for (RlArrangement i = RL_STACKED; i <= RL_DIFFERENCE; i++) {
         rl_view_get_lane_choices(view)->arrangement = i;
         rl_view_apply_lane_choices(view);
-        const RlFigure figure = {{480, 384, 300, TRUE}, schemes[i], ALL_PARTS, NULL};
+        const RlFigure figure = {{480, 384, 300, TRUE}, schemes[i], ALL_PARTS, NULL, FALSE};
         g_autoptr(Image) png = render(folder, export(folder, view, &figure, RL_FIGURE_PNG), NULL);
         g_assert_cmpint(has_color(png), ==, schemes[i] != RL_SCHEME_GREY);
         for (RlFigureFormat format = RL_FIGURE_PDF; format <= RL_FIGURE_SVG; format++) {
@@ -137,7 +137,8 @@ static void test_pdf(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     g_autoptr(RlView) view = new_heat();
     rl_view_zoom(view, 8, 0.6);
-    const RlFigure figure = {{336, 240, 300, TRUE}, RL_SCHEME_LIGHT, RL_PARTS_USUAL, "<a> & %s"};
+    const RlFigure figure = {
+        {336, 240, 300, TRUE}, RL_SCHEME_LIGHT, RL_PARTS_USUAL, "<a> & %s", FALSE};
     const char *path = export(folder, view, &figure, RL_FIGURE_PDF);
     g_autofree char *text = dup_output((const char *[]){"pdftotext", path, "-", NULL});
     rl_test_assert_contains(text, "<a> & %s");
@@ -188,7 +189,7 @@ static char *dup_checksum(void) {
     g_autoptr(GString) sums = g_string_new(NULL);
     for (RlFigureFormat format = 0; rl_figure_suffixes[format]; format++)
         for (RlScheme scheme = RL_SCHEME_DARK; scheme <= RL_SCHEME_GREY; scheme++) {
-            const RlFigure figure = {{690, 400, 96, FALSE}, scheme, ALL_PARTS, NULL};
+            const RlFigure figure = {{690, 400, 96, FALSE}, scheme, ALL_PARTS, NULL, FALSE};
             g_autoptr(GBytes) bytes =
                 rl_figure_encode(&figure, rl_view_get_state(view), format, NULL, NULL);
             g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes);
