@@ -1,1 +1,2 @@
+find_program('msgfmt')
 catalogues = import('i18n').gettext(meson.project_name(), preset: 'glib')[0]
