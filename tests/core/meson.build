@@ -12,6 +12,8 @@ foreach name : [
   'filter',
   'h5-attributes',
   'index',
+  'manual-commands',
+  'manual-links',
   'matcher',
   'navigation',
   'notes',

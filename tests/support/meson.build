@@ -6,6 +6,7 @@ support_dep = declare_dependency(
     'rl-test-dump.c',
     'rl-test-export.c',
     'rl-test-files.c',
+    'rl-test-manual.c',
     'rl-test-program.c',
     'rl-test-run.c',
     'rl-test-scene.c',
