@@ -13,6 +13,8 @@ foreach name : [
   'h5-attributes',
   'index',
   'locale',
+  'manual-commands',
+  'manual-links',
   'matcher',
   'navigation',
   'notes',

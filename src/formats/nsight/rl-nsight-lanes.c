@@ -120,8 +120,8 @@ static gint compare_lanes(gconstpointer a, gconstpointer b) {
 
 static char *dup_label(const RlNsightLane *lane) {
     if (lane->is_stream)
-        return g_strdup_printf(_("GPU %" PRId64 " / stream %" PRId64), lane->device, lane->id);
-    return lane->name ? g_strdup(lane->name) : g_strdup_printf(_("tid %" PRId64), lane->id);
+        return g_strdup_printf("GPU %" PRId64 " / stream %" PRId64, lane->device, lane->id);
+    return lane->name ? g_strdup(lane->name) : g_strdup_printf("tid %" PRId64, lane->id);
 }
 
 static void number_lanes(const RlNsightLanes *lanes, int32_t *next_rank, RlBuilder *builder) {
