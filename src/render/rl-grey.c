@@ -80,7 +80,7 @@ static void deal_slots(RlPalette *palette, GHashTable *names) {
         const Kind kind = name->category->family == RL_FAMILY_USER   ? KIND_WORK
                           : name->category->family == RL_FAMILY_WAIT ? KIND_WAIT
                                                                      : KIND_CALL;
-        const size_t place = n_dealt[kind]++, half = kinds[kind].n_greys / 2;
+        const size_t place = n_dealt[kind]++, half = MAX(kinds[kind].n_greys / 2, 1);
         name->slot = (uint8_t)(first_slots[kind] + (place < half ? place : half + place % half));
     }
 }
