@@ -2,7 +2,6 @@
 
 #include "base/rl-column.h"
 
-#include <glib/gi18n.h>
 #include <otf2/otf2.h>
 
 enum { OPERATION = 1, ROOT, SENT, RECEIVED };
@@ -70,13 +69,13 @@ static char *dup_text(const RlOtf2Definitions *definitions, const RlOtf2Record *
     const RlOtf2Record *comm = rl_otf2_find(definitions, RL_OTF2_COMM, end->id);
     const char *name = comm ? rl_otf2_get_string(definitions, comm->words[0]) : NULL;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, _("%s on communicator %u"), get_operation_name(end->words[OPERATION]),
+    g_string_printf(text, "%s on communicator %u", get_operation_name(end->words[OPERATION]),
                     end->id);
     if (name && *name)
         g_string_append_printf(text, " (%.*s)", 256, name);
     if (root >= 0)
-        g_string_append_printf(text, _(", root rank %d"), root);
-    g_string_append_printf(text, _(", %llu bytes sent, %llu received"),
+        g_string_append_printf(text, ", root rank %d", root);
+    g_string_append_printf(text, ", %llu bytes sent, %llu received",
                            (unsigned long long)end->words[SENT],
                            (unsigned long long)end->words[RECEIVED]);
     return g_string_free(text, FALSE);
