@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static GRecMutex mutex;
 
@@ -34,12 +35,29 @@ gboolean rl_h5_recognize(const RlSource *source) {
     return FALSE;
 }
 
+static const char *describe_cut(void) {
+    return _("the file is cut short; it was not copied or written to its end");
+}
+
+/* Newer libraries read zeros past the end of a cut superblock, and then complain of those. */
+static void fail_to_open(const char *path, GError **error) {
+    enum { LEAST_SUPERBLOCK_SIZE = 48 };
+    g_autoptr(GError) cause = NULL;
+    rl_h5_fail(&cause, NULL);
+    struct stat status;
+    if (g_error_matches(cause, RL_ERROR, RL_ERROR_DAMAGED) && stat(path, &status) == 0 &&
+        status.st_size < LEAST_SUPERBLOCK_SIZE)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_DAMAGED, describe_cut());
+    else
+        g_propagate_error(error, g_steal_pointer(&cause));
+}
+
 hid_t rl_h5_open_file(const char *path, GError **error) {
     g_auto(RlH5Id) access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true);
     const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
     if (file < 0)
-        rl_h5_fail(error, NULL);
+        fail_to_open(path, error);
     return file;
 }
 
@@ -120,7 +138,7 @@ static char *dup_filter_cause(void) {
 
 static const char *describe_damage(const Clues *clues) {
     if (clues->is_cut)
-        return _("the file is cut short; it was not copied or written to its end");
+        return describe_cut();
     if (clues->is_unclosed)
         return _("the program that writes the file has not closed it; if that program has ended, "
                  "“h5clear -s” makes the file readable");
