@@ -32,7 +32,8 @@ static void name_part(GtkWidget *widget) {
         set_name(gtk_scrolled_window_get_vscrollbar(scroller), _("Scroll up and down"));
     } else if (GTK_IS_MENU_BUTTON(widget) && ADW_IS_SPLIT_BUTTON(parent)) {
         set_name(widget, adw_split_button_get_dropdown_tooltip(ADW_SPLIT_BUTTON(parent)));
-    } else if ((GTK_IS_POPOVER_MENU(widget) && GTK_IS_MENU_BUTTON(parent)) ||
+    } else if (((GTK_IS_POPOVER_MENU(widget) || GTK_IS_BUTTON(widget)) &&
+                GTK_IS_MENU_BUTTON(parent)) ||
                (GTK_IS_LIST_VIEW(widget) && GTK_IS_COLUMN_VIEW(parent))) {
         name_after(widget, parent);
     } else if (drop_down &&

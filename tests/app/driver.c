@@ -132,6 +132,8 @@ void driver_choose(Driver *driver, const char *path) {
     DRIVER_AWAIT(driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
     driver_focus(driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
     driver_send("key ctrl+a type %s", path);
+    /* Newer choosers can leave a part of their own completion after the cursor. */
+    driver_send("key shift+End Delete");
     /* The chooser takes Return only once it has looked the path up. */
     while (driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG)) {
         driver_send("key Return");
