@@ -1,5 +1,5 @@
 python = find_program('python3')
-foreach name : ['manual', 'flatpak'] + (adw_dep.found() ? ['desktop'] : [])
+foreach name : ['man-page', 'flatpak'] + (adw_dep.found() ? ['desktop'] : [])
   test(
     name,
     python,
