@@ -21,6 +21,7 @@ core_sources = files(
   'analysis/rl-suspects.c',
   'analysis/rl-traffic.c',
   'analysis/rl-trends.c',
+  'base/rl-child.c',
   'base/rl-error.c',
   'base/rl-json-reader.c',
   'base/rl-json.c',

@@ -28,17 +28,13 @@ typedef struct {
     double median, deviation;
 } Spread;
 
-static gint compare_doubles(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(*(const double *)a, *(const double *)b);
-}
-
 /* Overwrites the values. With the lower median, half of the lanes can be slow and stand out. */
 static Spread find_spread(double *values, size_t n) {
-    qsort(values, n, sizeof *values, compare_doubles);
+    qsort(values, n, sizeof *values, rl_compare_doubles);
     const double median = values[(n - 1) / 2];
     for (size_t i = 0; i < n; i++)
         values[i] = fabs(values[i] - median);
-    qsort(values, n, sizeof *values, compare_doubles);
+    qsort(values, n, sizeof *values, rl_compare_doubles);
     return (Spread){median,
                     n >= MIN_LANES_FOR_SPREAD ? DEVIATION_PER_MAD * values[(n - 1) / 2] : 0};
 }

@@ -133,6 +133,10 @@ static inline gint rl_compare_uint32(gconstpointer a, gconstpointer b) {
     return RL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
+static inline gint rl_compare_doubles(gconstpointer a, gconstpointer b) {
+    return RL_COMPARE(*(const double *)a, *(const double *)b);
+}
+
 /* Spreads every bit of a key over the result. */
 static inline uint64_t rl_mix(uint64_t key) {
     key = (key ^ (key >> 31)) * UINT64_C(0x9e3779b97f4a7c15);

@@ -25,12 +25,8 @@ typedef struct {
     size_t n_strips;
 } Job;
 
-static gint compare_doubles(gconstpointer a, gconstpointer b) {
-    return RL_COMPARE(*(const double *)a, *(const double *)b);
-}
-
 static double get_median(double *values, size_t n) {
-    qsort(values, n, sizeof *values, compare_doubles);
+    qsort(values, n, sizeof *values, rl_compare_doubles);
     return values[n / 2];
 }
 

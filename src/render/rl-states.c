@@ -40,6 +40,7 @@ typedef struct {
     RlBlock block;
     RlColumn stretches;
     char *own_tiles;
+    size_t tile_size; /* With room for every slot. */
     const RlTile **tiles;
 } Desk;
 
@@ -69,9 +70,7 @@ static void paint_joints(const Job *job, const Row *row, int top, int bottom) {
 }
 
 static void add_tile(const Job *job, const Row *row, Desk *desk, size_t block) {
-    const size_t size =
-        rl_tile_get_size(UINT64_MAX >> (RL_MAX_SLOTS - row->strip.palette->n_slots));
-    RlTile *tile = (gpointer)(desk->own_tiles + block * size);
+    RlTile *tile = (gpointer)(desk->own_tiles + block * desk->tile_size);
     rl_tile_fill(tile, &desk->block, job->pen.grid.shift, row->strip.n_lanes);
     desk->tiles[block] = tile;
 }
@@ -128,8 +127,8 @@ static void draw_rows(size_t thread G_GNUC_UNUSED, gpointer data) {
     const size_t n_blocks = job->pen.grid.n_blocks, n_slots = job->layout->state->palette->n_slots;
     g_autofree Desk *desk = g_new0(Desk, 1);
     desk->scanner.cells = rl_cells_new(n_blocks, n_slots);
-    desk->own_tiles =
-        g_malloc_n(n_blocks, rl_tile_get_size(UINT64_MAX >> (RL_MAX_SLOTS - n_slots)));
+    desk->tile_size = rl_tile_get_size(UINT64_MAX >> (RL_MAX_SLOTS - n_slots));
+    desk->own_tiles = g_malloc_n(n_blocks, desk->tile_size);
     desk->tiles = g_new(const RlTile *, n_blocks);
     for (size_t i = job->next_row++; i < job->n_rows; i = job->next_row++)
         if (job->rows[i].strip.n_lanes > 0)

@@ -1,5 +1,6 @@
 #include "formats/hdf5/rl-h5-guard.h"
 
+#include "base/rl-child.h"
 #include "base/rl-error.h"
 #include "formats/hdf5/rl-h5-attributes.h"
 #include "formats/hdf5/rl-h5-wire.h"
@@ -12,7 +13,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -58,30 +58,18 @@ gboolean rl_h5_guard_enter_part(const char *name, GError **error) {
 
 void rl_h5_guard_leave_part(void) { child_task->shared->part = NULL; }
 
-/* The library allocates whatever a damaged length asks for. */
 static void limit_memory(struct rlimit limit, uint64_t n_more_bytes) {
-    g_autofree char *usage = NULL;
-    if (!g_file_get_contents("/proc/self/statm", &usage, NULL, NULL))
-        return;
-    const uint64_t used = g_ascii_strtoull(usage, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
-    limit.rlim_cur = MIN(limit.rlim_cur, used + n_more_bytes);
+    limit = rl_child_narrow_memory(limit, n_more_bytes);
     setrlimit(RLIMIT_AS, &limit);
 }
 
 G_NORETURN static void run_child(const Task *task, int output) {
-    /* A crash is foreseen: it leaves no core and no last words, and a loop ends with the parent. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     (void)signal(SIGBUS, SIG_DFL);
     struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &memory);
     limit_memory(memory, 2 * RL_H5_MAX_ATTRIBUTES_SIZE);
-    prctl(PR_SET_DUMPABLE, 0);
     FILE *stream = fdopen(fcntl(output, F_DUPFD, STDERR_FILENO + 1), "w");
-    const int nothing = open("/dev/null", O_WRONLY);
-    if (nothing >= 0) {
-        dup2(nothing, STDOUT_FILENO);
-        dup2(nothing, STDERR_FILENO);
-    }
+    rl_child_expect_crash();
     child_task = task;
     RlJob *job = &task->shared->job;
     GError *error = NULL;

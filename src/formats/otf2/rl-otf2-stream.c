@@ -1,5 +1,6 @@
 #include "formats/otf2/rl-otf2-stream.h"
 
+#include "base/rl-child.h"
 #include "base/rl-error.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -80,30 +80,13 @@ void rl_otf2_send_short(RlOtf2Kind kind, uint32_t id, const uint64_t *words, siz
     n_held = at + 1 + n_words;
 }
 
-static struct rlimit find_memory_limit(uint64_t n_more_bytes) {
-    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-    g_autofree char *usage = NULL;
-    getrlimit(RLIMIT_AS, &limit);
-    if (g_file_get_contents("/proc/self/statm", &usage, NULL, NULL)) {
-        const uint64_t used = g_ascii_strtoull(usage, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
-        limit.rlim_cur = MIN(limit.rlim_cur, used + n_more_bytes);
-    }
-    return limit;
-}
-
-/* A crash is foreseen: it hands over what was read, and leaves no core and no last words. */
+/* On a crash, it hands over what was read. */
 static void prepare_child(int output, const struct rlimit *memory) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGVTALRM};
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_DUMPABLE, 0);
     setrlimit(RLIMIT_AS, memory);
     dup2(output, OUTPUT_FD);
     closefrom(OUTPUT_FD + 1); /* Another thread may be waiting for the end of a pipe. */
-    const int nothing = open("/dev/null", O_WRONLY);
-    if (nothing >= 0) {
-        dup2(nothing, STDOUT_FILENO);
-        dup2(nothing, STDERR_FILENO);
-    }
+    rl_child_expect_crash();
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
         sigaction(fatal[i], &(struct sigaction){.sa_handler = leave, .sa_flags = SA_RESETHAND},
                   NULL);
@@ -146,7 +129,9 @@ static gboolean receive(int input, RlOtf2Receiver receiver, gpointer data, RlJob
 gboolean rl_otf2_stream(RlOtf2Sender sender, gconstpointer sender_data, uint64_t max_bytes,
                         RlOtf2Receiver receiver, gpointer receiver_data, RlJob *job,
                         GError **error) {
-    const struct rlimit memory = find_memory_limit(max_bytes);
+    struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &memory);
+    memory = rl_child_narrow_memory(memory, max_bytes);
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
         return FALSE;
