@@ -51,6 +51,12 @@ otf2_dep = dependency(
   required: get_option('otf2'),
   include_type: 'system',
 )
+mpi_dep = dependency(
+  'mpich',
+  version: '>= 4.0',
+  required: get_option('mpi'),
+  include_type: 'system',
+)
 adw_dep = dependency(
   'libadwaita-1',
   version: '>= 1.2',
@@ -62,14 +68,19 @@ config = configuration_data()
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('RL_APP_ID', app_id)
 config.set_quoted('RL_DATA_DIR', get_option('prefix') / get_option('datadir'))
+config.set_quoted('RL_LIBRARY_DIR', get_option('prefix') / get_option('libdir') / 'rankline')
 config.set_quoted('RL_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('RL_VERSION', meson.project_version())
 config.set10('RL_HAVE_GUI', adw_dep.found())
+config.set10('RL_HAVE_MPI', mpi_dep.found())
 config.set10('RL_HAVE_OTF2', otf2_dep.found())
 configure_file(output: 'config.h', configuration: config)
 
 subdir('po')
 subdir('src')
+if mpi_dep.found()
+  subdir('src/record')
+endif
 
 rankline = executable(
   'rankline',
@@ -77,6 +88,16 @@ rankline = executable(
   dependencies: adw_dep.found() ? app_dep : core_dep,
   install: true,
 )
+
+if mpi_dep.found()
+  heat = executable(
+    'heat',
+    'src/record/example/heat.c',
+    dependencies: [m_dep, mpe_dep],
+    override_options: foreign_options,
+  )
+  install_data('src/record/example/heat.c', install_dir: get_option('datadir') / 'rankline/samples')
+endif
 
 subdir('data')
 subdir('tests')

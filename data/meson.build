@@ -22,12 +22,24 @@ gnome = import('gnome')
 gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
 
-install_data(app_id + '.desktop', install_dir: datadir / 'applications')
-install_data(
-  app_id + '.mime.xml',
-  rename: app_id + '.xml',
-  install_dir: datadir / 'mime' / 'packages',
-)
+desktop_files = [
+  i18n.merge_file(
+    input: app_id + '.desktop.in',
+    output: app_id + '.desktop',
+    type: 'desktop',
+    po_dir: '../po',
+    install: true,
+    install_dir: datadir / 'applications',
+  ),
+  i18n.merge_file(
+    input: app_id + '.mime.xml.in',
+    output: app_id + '.xml',
+    po_dir: '../po',
+    data_dirs: '../po',
+    install: true,
+    install_dir: datadir / 'mime' / 'packages',
+  ),
+]
 
 icons = datadir / 'icons' / 'hicolor'
 install_data('../ui/icons/scalable/apps' / app_id + '.svg', install_dir: icons / 'scalable' / 'apps')
@@ -35,10 +47,16 @@ install_data(app_id + '-symbolic.svg', install_dir: icons / 'symbolic' / 'apps')
 
 # AppStream takes only web addresses for screenshots. Without one they stay in a comment.
 url = get_option('screenshot_url')
-configure_file(
+metainfo = configure_file(
   input: app_id + '.metainfo.xml.in',
-  output: '@BASENAME@',
+  output: 'english.metainfo.xml',
   configuration: {'url': url, 'hide': url == '' ? '<!--' : '', 'end_hide': url == '' ? '-->' : ''},
+)
+desktop_files += i18n.merge_file(
+  input: metainfo,
+  output: app_id + '.metainfo.xml',
+  po_dir: '../po',
+  install: true,
   install_dir: datadir / 'metainfo',
 )
 

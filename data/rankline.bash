@@ -7,13 +7,15 @@ _rankline_options() {
     info) echo --format= ;;
     dump) echo "$selection --cargo" ;;
     stats) echo "$selection --format= --by=" ;;
+    analyze) echo "$selection --format= --all" ;;
+    record) echo --output= --attr= --env= --library ;;
     convert) echo --attr= --metadata= --memory= ;;
-    diff) echo "$selection --format= --by= --fail-above= --attributes --delta= --relative= --ignore=" ;;
+    diff) echo "$selection --format= --by= --fail-above= --waits --attributes --delta= --relative= --ignore=" ;;
     export)
         echo "$selection --output= --preset= --size= --dpi= --title= --theme= --parts= --layout=" \
-            --align= --no-messages --note= --save-view=
+            --align= --no-messages --shade-waits --critical-path --why= --note= --save-view=
         ;;
-    *) echo "$selection --sample --version --note=" ;;
+    *) echo "$selection --sample --from-desktop --version --note=" ;;
     esac
 }
 
@@ -21,6 +23,13 @@ _rankline() {
     local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
     local options words='' before=''
     options="--help $(_rankline_options "${COMP_WORDS[1]}")"
+    # What follows "record --" is another command, with options of its own.
+    if [[ ${COMP_WORDS[1]} == record && " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+        compopt -o default
+        COMPREPLY=()
+        [[ $option != -- ]] || mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        return 0
+    fi
     # Bash splits --name=value into three words.
     if [[ $word == = ]]; then
         word=
@@ -36,7 +45,7 @@ _rankline() {
     --layout) words='stacked interleaved difference' ;;
     --align) words='start iteration' ;;
     --parts)
-        words='title legend overview headline attributes changes all none'
+        words='title legend overview headline attributes changes efficiency causes all none'
         before=${word%"${word##*,}"}
         word=${word##*,}
         ;;
@@ -49,7 +58,7 @@ _rankline() {
         elif ((COMP_CWORD == 1)); then
             compopt -o filenames
             mapfile -t COMPREPLY < <(
-                compgen -W 'info dump stats convert diff export' -- "$word"
+                compgen -W 'info dump stats analyze convert diff export record' -- "$word"
                 compgen -f -- "$word"
             )
             return 0

@@ -1,2 +1,3 @@
 find_program('msgfmt')
-catalogues = import('i18n').gettext(meson.project_name(), preset: 'glib')[0]
+i18n = import('i18n')
+catalogues = i18n.gettext(meson.project_name(), preset: 'glib')[0]

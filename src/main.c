@@ -1,10 +1,9 @@
-#include "base/rl-error.h"
 #include "base/rl-paths.h"
-#include "base/rl-text.h"
 #include "cli/rl-cli.h"
 #include "cli/rl-diff.h"
 #include "cli/rl-open.h"
 #include "cli/rl-signals.h"
+#include "cli/rl-streams.h"
 #include "config.h"
 
 #if RL_HAVE_GUI
@@ -14,15 +13,11 @@
 #include <glib/gi18n.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <stdio.h>
 
-static const RlCommand *const commands[] = {&rl_command_info,
-                                            &rl_command_dump,
-                                            &rl_command_stats,
-                                            &rl_command_convert,
-                                            &rl_command_diff,
-                                            &rl_command_export,
-                                            NULL};
+static const RlCommand *const commands[] = {
+    &rl_command_info,    &rl_command_dump,   &rl_command_stats,
+    &rl_command_convert, &rl_command_diff,   &rl_command_analyze,
+    &rl_command_export,  &rl_command_record, NULL};
 
 /* All our text is UTF-8. Batch jobs run in the C locale, where GLib would print it as "?". */
 static void set_up_locale(void) {
@@ -51,18 +46,14 @@ static RlExit run(GStrv argv, GError **error) {
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv) {
+    rl_streams_set_up();
     set_up_locale();
     rl_signals_install();
     g_autoptr(GError) error = NULL;
     RlExit status = run(argv, &error);
-    if (!error && (fflush(stdout) != 0 || ferror(stdout))) {
-        rl_error_from_errno(&error);
-        g_prefix_error(&error, "%s: ", _("standard output"));
+    if (!rl_streams_finish(error ? NULL : &error))
         status = RL_EXIT_ERROR;
-    }
-    if (error) {
-        g_autofree char *message = rl_text_dup_display(error->message);
-        g_printerr("rankline: %s\n", message);
-    }
+    if (error)
+        rl_streams_print_error(error);
     return (int)status;
 }

@@ -11,10 +11,20 @@ test_env = environment(
   },
 )
 
+# Debian's plain names may lead to Open MPI.
+foreach name : mpi_dep.found() ? ['mpiexec', 'mpifort', 'mpicxx'] : []
+  program = find_program(name + '.mpich', name, required: false)
+  test_env.set(name.to_upper(), program.found() ? program.full_path() : name + '.mpich')
+endforeach
+
 subdir('support')
 subdir('core')
+subdir('fuzz')
 subdir('bench')
 subdir('install')
+if mpi_dep.found()
+  subdir('record')
+endif
 if adw_dep.found()
   subdir('app')
 endif

@@ -27,6 +27,8 @@
     <file>rl-sheet.ui</file>
     <file>rl-stats-pane.ui</file>
     <file>rl-task-bar.ui</file>
+    <file>rl-waits-pane.ui</file>
+    <file>rl-why-bar.ui</file>
     <file>rl-window.ui</file>
     <file>style.css</file>
     <file>icons/scalable/actions/rl-filter-symbolic.svg</file>

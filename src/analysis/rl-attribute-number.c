@@ -26,7 +26,7 @@ static const struct {
 };
 
 gboolean rl_tolerance_parse(const char *text, double *tolerance, GError **error) {
-    g_autofree char *plain = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
+    g_autofree char *plain = g_strdelimit(rl_text_dup_folded(text), ",", '.');
     char *end;
     double value = g_ascii_strtod(plain, &end);
     if (end == plain || *end != '\0' || !isfinite(value) || value < 0) {
@@ -89,7 +89,8 @@ RlNumber rl_number_from_value(RlValue value) {
     return make_number(is_negative, magnitude, 0);
 }
 
-long double rl_number_get_change(RlNumber a, RlNumber b) {
+/* b - a, rounded once the leading digits have cancelled. */
+static long double get_change(RlNumber a, RlNumber b) {
     return (b.nearest - a.nearest) + (b.rest - a.rest);
 }
 
@@ -98,7 +99,7 @@ bool rl_number_differs(RlNumber a, RlNumber b, RlTolerance tolerance) {
         return !(isnan(a.nearest) && isnan(b.nearest));
     if (isinf(a.nearest) || isinf(b.nearest))
         return a.nearest != b.nearest;
-    long double distance = fabsl(rl_number_get_change(a, b));
+    long double distance = fabsl(get_change(a, b));
     long double allowed = tolerance.relative * fabsl(a.nearest);
     /* The factor is only a double. Rounded likewise, 0.3 of 100 is 30 and not a hair less. */
     if (isnormal((double)allowed))
@@ -177,7 +178,7 @@ void rl_number_append(GString *out, RlValue value) {
 }
 
 void rl_number_append_change(GString *out, RlNumber a, RlNumber b) {
-    long double change = rl_number_get_change(a, b);
+    long double change = get_change(a, b);
     locale_t before = uselocale(rl_locale_get_c());
     if (change == truncl(change) && fabsl(change) <= 0x1p64L)
         g_string_append_printf(out, "%+.0Lf", change);

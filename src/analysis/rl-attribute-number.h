@@ -23,9 +23,6 @@ RlNumber rl_number_from_value(RlValue value);
 
 bool rl_number_differs(RlNumber a, RlNumber b, RlTolerance tolerance);
 
-/* b - a, rounded once the leading digits have cancelled. */
-long double rl_number_get_change(RlNumber a, RlNumber b);
-
 /* Appends the shortest digits that read back in the stored precision, in any locale. A quad that
  * needs more digits than a long double has ends in an ellipsis. */
 void rl_number_append(GString *out, RlValue value);

@@ -1,5 +1,6 @@
 #include "analysis/rl-comparison.h"
 
+#include "analysis/rl-consequences.h"
 #include "analysis/rl-iterations.h"
 #include "base/rl-column.h"
 
@@ -45,16 +46,17 @@ static int64_t find_latency(const RlRun *run, const RlSelection *selection) {
 /* Lanes far behind the first suspect are left out, unless most lanes keep up with it. */
 static void pick_culprits(RlComparison *self, const GArray *suspects, size_t n_shared) {
     const RlSuspect *first = &g_array_index(suspects, RlSuspect, 0);
-    guint n_large = 0;
+    g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(RlSuspect));
     for (guint i = 0; i < suspects->len; i++) {
         const RlSuspect *suspect = &g_array_index(suspects, RlSuspect, i);
-        if (suspect->category == first->category && suspect->kind == first->kind) {
+        if (suspect->category != first->category || suspect->kind != first->kind)
+            continue;
+        g_array_append_val(alike, *suspect);
+        if (suspect->change_ns >= first->change_ns / 3)
             g_array_append_val(self->culprits, *suspect);
-            n_large += suspect->change_ns >= first->change_ns / 3;
-        }
     }
-    if (2 * (size_t)n_large <= n_shared)
-        g_array_set_size(self->culprits, n_large);
+    if (2 * (size_t)self->culprits->len > n_shared)
+        g_array_append_vals(g_array_set_size(self->culprits, 0), alike->data, alike->len);
 }
 
 /* Marks the slow run's lanes that pass the filter and have a twin, and counts them. */
@@ -165,6 +167,7 @@ RlComparison *rl_comparison_new(const RlRun *a, const RlRun *b, const RlSelectio
                                     CLAMP(selection->range.to_ns, span.from_ns, span.to_ns)};
         self->lengths_ns[r] = self->ranges[r].to_ns - self->ranges[r].from_ns;
         self->n_ranks[r] = count_ranks(self->runs[r], selection);
+        self->efficiencies[r] = rl_efficiency_compute(self->runs[r], selection);
     }
     const int64_t gap_ns = self->lengths_ns[1] - self->lengths_ns[0];
     /* What B has gained looks like scatter to a search for what it has lost, so search both ways.
@@ -174,6 +177,12 @@ RlComparison *rl_comparison_new(const RlRun *a, const RlRun *b, const RlSelectio
         rl_suspects_find(self->runs, selection, self->lengths_ns, gap_ns < 0 ? 2 : 1, suspects);
     g_autoptr(GArray) in_a = suspects[1];
     self->suspects = suspects[0];
+    g_autoptr(RlConsequences) consequences = suspects[0]->len > 0 || (in_a && in_a->len > 0)
+                                                 ? rl_consequences_new(a, b, selection)
+                                                 : NULL;
+    self->is_weighed = consequences != NULL;
+    for (guint way = 0; way < 2 && consequences && suspects[way]; way++)
+        rl_consequences_weigh(consequences, !way, suspects[way]);
     const GArray *in_longer = in_a ? in_a : self->suspects;
     /* A gap within the noise is real all the same where a suspect accounts for it. */
     self->lengths_differ =

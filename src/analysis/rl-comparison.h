@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/rl-changes.h"
+#include "analysis/rl-efficiency.h"
 #include "analysis/rl-suspects.h"
 
 typedef enum {
@@ -22,6 +23,8 @@ typedef struct {
     size_t n_ranks[2];         /* That pass the filter. */
     GArray *by_name, *by_lane; /* RlChange. */
     GArray *suspects;          /* RlSuspect: the work that grew in B. */
+    gboolean is_weighed;       /* The suspects have their consequences. */
+    RlEfficiency efficiencies[2];
 
     gboolean lengths_differ; /* By more than noise. */
     guint slow;              /* The run that the rest is about: B, unless it is the faster. */

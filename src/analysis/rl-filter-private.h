@@ -17,7 +17,10 @@ typedef struct {
 
 struct RlFilter {
     char *text;
-    GArray *patterns;    /* RlFilterPattern, as typed. */
+    GArray *patterns; /* RlFilterPattern, as typed. */
+    /* The same for matching, which stays quick with a list of thousands of ranks. */
+    GHashTable *ranks; /* Whether a rank that is named by itself is hidden. */
+    GArray *others;
     gboolean only_hides; /* No pattern shows, so the others hide from everything. */
 };
 

@@ -30,25 +30,20 @@ typedef struct {
     GError **error;
 } Parser;
 
-/* Reads the character at *at and moves past it. The forms that word processors and East Asian
- * keyboards produce come back as their ASCII twins, and a byte that is not UTF-8 as U+FFFD. */
+/* Reads the character at *at, folded, and moves past it. A byte that is not UTF-8 is U+FFFD. */
 static gunichar read_char(const char *text, size_t *at) {
-    gunichar c = g_utf8_get_char_validated(text + *at, -1);
+    const gunichar c = g_utf8_get_char_validated(text + *at, -1);
     if (!g_unichar_validate(c)) {
         ++*at;
         return 0xfffd;
     }
     *at += (size_t)g_unichar_to_utf8(c, NULL);
-    if (c >= 0xff01 && c <= 0xff5e)
-        return c - 0xff01 + '!';
-    if (c == 0x2212 || g_unichar_type(c) == G_UNICODE_DASH_PUNCTUATION)
-        return '-';
-    return g_unichar_isspace(c) ? ' ' : c;
+    return rl_text_fold_char(c);
 }
 
 /* Byte order marks, zero-width spaces and the like. They are skipped even inside a number, so that
  * an expression means what it looks like. */
-static gboolean is_invisible(gunichar c) { return g_unichar_type(c) == G_UNICODE_FORMAT; }
+static gboolean is_invisible(gunichar c) { return c == 0; }
 
 static TokenKind kind_of(gunichar c) {
     switch (c) {
@@ -257,6 +252,19 @@ static const Token *find_pattern_end(const Token *first) {
     return end;
 }
 
+static void index_patterns(RlFilter *filter) {
+    filter->ranks = g_hash_table_new(NULL, NULL);
+    filter->others = g_array_new(FALSE, FALSE, sizeof(RlFilterPattern));
+    for (guint i = 0; i < filter->patterns->len; i++) {
+        const RlFilterPattern *pattern = &g_array_index(filter->patterns, RlFilterPattern, i);
+        gpointer rank = GINT_TO_POINTER(pattern->ranks.min);
+        if (pattern->ranks.min != pattern->ranks.max || !rl_filter_range_is_all(pattern->threads))
+            g_array_append_vals(filter->others, pattern, 1);
+        else if (!g_hash_table_lookup(filter->ranks, rank))
+            g_hash_table_insert(filter->ranks, rank, GINT_TO_POINTER(pattern->hides));
+    }
+}
+
 RlFilter *rl_filter_parse(const char *text, RlFilterPlace *place, GError **error) {
     const Parser parser = {text, place, error};
     g_autoptr(GArray) tokens = split_tokens(text);
@@ -276,7 +284,9 @@ RlFilter *rl_filter_parse(const char *text, RlFilterPlace *place, GError **error
         token = end;
     }
     RlFilter *filter = g_atomic_rc_box_new(RlFilter);
-    *filter = (RlFilter){g_strdup(text), g_steal_pointer(&patterns), only_hides};
+    *filter = (RlFilter){
+        .text = g_strdup(text), .patterns = g_steal_pointer(&patterns), .only_hides = only_hides};
+    index_patterns(filter);
     return filter;
 }
 
@@ -284,6 +294,8 @@ static void clear_filter(gpointer data) {
     RlFilter *filter = data;
     g_free(filter->text);
     g_array_unref(filter->patterns);
+    g_hash_table_unref(filter->ranks);
+    g_array_unref(filter->others);
 }
 
 RlFilter *rl_filter_ref(RlFilter *filter) { return g_atomic_rc_box_acquire(filter); }
@@ -297,9 +309,14 @@ static gboolean range_contains(RlFilterRange range, int32_t value) {
 gboolean rl_filter_matches(const RlFilter *filter, int32_t rank, int32_t thread) {
     if (!filter)
         return TRUE;
-    gboolean shown = filter->only_hides;
-    for (guint i = 0; i < filter->patterns->len; i++) {
-        const RlFilterPattern *pattern = &g_array_index(filter->patterns, RlFilterPattern, i);
+    gpointer is_hidden = NULL;
+    gboolean shown =
+        g_hash_table_lookup_extended(filter->ranks, GINT_TO_POINTER(rank), NULL, &is_hidden) ||
+        filter->only_hides;
+    if (is_hidden)
+        return FALSE;
+    for (guint i = 0; i < filter->others->len; i++) {
+        const RlFilterPattern *pattern = &g_array_index(filter->others, RlFilterPattern, i);
         if (!range_contains(pattern->ranks, rank) || !range_contains(pattern->threads, thread))
             continue;
         if (pattern->hides)

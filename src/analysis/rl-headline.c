@@ -126,7 +126,10 @@ static void say_shapes(RlHeadline *self, const RlComparison *comparison) {
             (Part[]){plain("{a}", rl_text_dup_count(n_ranks[0])),
                      plain("{b}", rl_text_dup_count(n_ranks[1]))},
             2);
-    for (guint r = 0; r < 2; r++)
+    const gboolean are_both_cut = comparison->runs[0]->is_cut && comparison->runs[1]->is_cut;
+    if (are_both_cut)
+        say(self, _("Both runs break off before their end."), NULL, 0);
+    for (guint r = 0; r < 2 && !are_both_cut; r++)
         if (comparison->runs[r]->is_cut)
             say(self, _("{run} breaks off before its end."), (Part[]){name_run("{run}", r)}, 1);
 }
@@ -240,15 +243,21 @@ static void say_wait(RlHeadline *self, const RlComparison *comparison) {
     const RlRange range = comparison->culprits->len > 0
                               ? g_array_index(comparison->culprits, RlSuspect, 0).stretch
                               : comparison->ranges[slow];
+    int64_t waited_ns = 0;
+    for (guint i = 0; i < comparison->culprits->len; i++)
+        waited_ns += g_array_index(comparison->culprits, RlSuspect, i).waited_ns;
     const Part parts[] = {
         name_run("{slow}", slow),
+        {"{waited}", rl_time_dup_duration(waited_ns), {.kind = RL_LINK_WAITS}},
         {"{call}", rl_text_dup_short(wait->name, MAX_NAME_CHARS),
          rl_link_to_longest(comparison->runs[slow], slow, wait->lanes[slow], wait->categories[slow],
                             range)},
         plain("{long}", rl_time_dup_duration(latencies_ns[slow])),
         plain("{short}", rl_time_dup_duration(latencies_ns[!slow])),
     };
-    const char *sentence = _("The others wait in {call}.");
+    const char *sentence = waited_ns > 0
+                               ? _("That makes the others wait {waited} more, above all in {call}.")
+                               : _("The others wait in {call}.");
     /* Messages are named only if they grew at least half as much as the run did. */
     const double run_ratio =
         (double)comparison->lengths_ns[slow] / (double)MAX(comparison->lengths_ns[!slow], 1);
@@ -260,6 +269,28 @@ static void say_wait(RlHeadline *self, const RlComparison *comparison) {
                        : _("No work accounts for it: MPI calls take longer in {slow}, most of all "
                            "{call}.");
     say(self, sentence, parts, G_N_ELEMENTS(parts));
+}
+
+/* Names the factor that fell most, if it fell by much. */
+static void say_efficiency(RlHeadline *self, const RlComparison *comparison) {
+    const double least_fall = 0.05;
+    const RlEfficiency *slow = &comparison->efficiencies[comparison->slow],
+                       *fast = &comparison->efficiencies[!comparison->slow];
+    const double balance = fast->factors[RL_FACTOR_BALANCE] - slow->factors[RL_FACTOR_BALANCE],
+                 communication = fast->factors[RL_FACTOR_COMMUNICATION] -
+                                 slow->factors[RL_FACTOR_COMMUNICATION];
+    if (!slow->is_known || !fast->is_known || MAX(balance, communication) < least_fall)
+        return;
+    const RlFactor factor = balance >= communication ? RL_FACTOR_BALANCE : RL_FACTOR_COMMUNICATION;
+    const RlEfficiency *runs = comparison->efficiencies;
+    const Part parts[] = {
+        {"{factor}", g_strdup(rl_factor_get_title(factor)), {.kind = RL_LINK_WAITS}},
+        plain("{a}", g_strdup_printf(_("%.0f %%"), 100 * runs[0].factors[factor])),
+        plain("{b}", g_strdup_printf(_("%.0f %%"), 100 * runs[1].factors[factor]))};
+    say(self,
+        comparison->slow ? _("{factor} falls from {a} to {b}.")
+                         : _("{factor} rises from {a} to {b}."),
+        parts, G_N_ELEMENTS(parts));
 }
 
 RlHeadline *rl_headline_new(const RlComparison *comparison) {
@@ -277,6 +308,8 @@ RlHeadline *rl_headline_new(const RlComparison *comparison) {
         say_wait(self, comparison);
     if (comparison->cause == RL_CAUSE_UNCLEAR)
         say(self, _("No single state accounts for it."), NULL, 0);
+    if (comparison->lengths_differ)
+        say_efficiency(self, comparison);
     if (comparison->lengths_differ && comparison->culprits->len == 0 &&
         comparison->n_ranks[comparison->slow] < comparison->runs[comparison->slow]->n_ranks)
         say(self, _("The cause may be on a rank that the filter hides."), NULL, 0);

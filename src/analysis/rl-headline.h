@@ -10,6 +10,7 @@ typedef enum {
     RL_LINK_LANE,  /* A lane over the range. */
     RL_LINK_STATE, /* The state that `edge` begins on the lane. */
     RL_LINK_ATTRIBUTES,
+    RL_LINK_WAITS,
 } RlLinkKind;
 
 typedef struct {

@@ -21,6 +21,9 @@ typedef struct {
     RlRange stretch; /* From there until it recovers, or else to the lane's end. */
     gboolean is_from_start, recovers;
     double base_ns, excess_ns; /* In the stretch: the first run's time, and what is added. */
+    /* The change in its time on the critical path, and in the waiting that it causes. Both are 0
+     * until rl_consequences_weigh(). */
+    int64_t path_ns, waited_ns;
 } RlSuspect;
 
 /* Searches one way or two: from runs[0] to runs[1], and back. lengths_ns are the runs' within the

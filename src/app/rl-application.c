@@ -3,6 +3,7 @@
 #include "app/rl-window-saved.h"
 #include "base/rl-error.h"
 #include "config.h"
+#include "formats/rl-mapping.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +17,7 @@ static void on_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_
 
 GApplication *rl_application_new(void) {
     static const GActionEntry actions[] = {{.name = "about", .activate = on_about}};
+    rl_mapping_survive_faults();
     AdwApplication *application = adw_application_new(RL_APP_ID, G_APPLICATION_NON_UNIQUE);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
@@ -25,7 +27,10 @@ GApplication *rl_application_new(void) {
 static void on_activate(GtkApplication *application, const RlRequest *request) {
     RlWindow *window = rl_window_new(application);
     gtk_window_present(GTK_WINDOW(window));
-    rl_window_start(window, request);
+    if (request)
+        rl_window_start(window, request);
+    else
+        rl_window_refuse_many_files(window);
 }
 
 gboolean rl_application_run(const RlRequest *request, GError **error) {

@@ -68,7 +68,8 @@ static GtkWidget *new_layout(const RlDatatype *compound, const RlDatatype *other
     for (guint i = 0; i < lines->len; i++) {
         const RlLayoutLine *line = &g_array_index(lines, RlLayoutLine, i);
         g_autofree char *name =
-            line->member ? rl_text_dup_short(line->member->name, NAME_CHARS) : g_strdup(_("gap"));
+            line->member ? rl_text_dup_short(line->member->name, NAME_CHARS)
+                         : g_strdup(C_("padding between the members of a compound", "gap"));
         g_autofree char *text = g_strdup_printf("%s%zu+%zu  %s", line->is_changed ? "≠ " : "",
                                                 line->offset, line->size, name);
         GtkWidget *label = GTK_WIDGET(new_cell(text, line->is_changed ? "moved" : "side"));

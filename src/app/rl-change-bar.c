@@ -43,5 +43,5 @@ static void rl_change_bar_class_init(RlChangeBarClass *klass) {
 }
 
 static void rl_change_bar_init(RlChangeBar *self) {
-    gtk_widget_set_size_request(GTK_WIDGET(self), 48, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self), 24, -1);
 }

@@ -198,7 +198,7 @@ static GtkWidget *new_name_cell(void) {
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
     gtk_box_append(box, rl_swatch_new());
     gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                     PANGO_ELLIPSIZE_END, "width-chars", 7, NULL));
+                                     PANGO_ELLIPSIZE_END, "width-chars", 8, NULL));
     gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", _("suspect"), "css-classes",
                                      (const char *[]){"warning", "caption-heading", NULL}, NULL));
     return GTK_WIDGET(box);
@@ -292,7 +292,8 @@ static void on_view_changed(RlChangesPane *self, guint changes) {
 }
 
 void rl_changes_pane_set_view(RlChangesPane *self, RlView *view) {
-    static const RlQuery query = {RL_VIEW_RUNS | RL_VIEW_FILTER, compute, show, release_answer};
+    static const RlQuery query = {RL_VIEW_RUNS | RL_VIEW_FILTER | RL_VIEW_WAITS_KNOWN, compute,
+                                  show, release_answer};
     self->view = g_object_ref(view);
     g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     rl_query_attach(&query, GTK_WIDGET(self), view);

@@ -13,7 +13,7 @@ struct _RlDetailsPane {
     RlSwatch *swatch;
     GtkLabel *title, *run_mark, *place, *shortest, *scale, *longest;
     GtkGrid *facts, *summary;
-    GtkWidget *ranking, *next_button, *longest_button;
+    GtkWidget *ranking, *next_button, *longest_button, *why_button;
     RlHistogram *histogram;
 };
 G_DEFINE_FINAL_TYPE(RlDetailsPane, rl_details_pane, ADW_TYPE_BIN)
@@ -96,7 +96,10 @@ static void show_details(GtkWidget *pane, gpointer answer, const RlViewState *st
         set_fact(self, row++, fact[0], fact[1]);
     for (size_t i = 0; i < details->n_links; i++)
         set_link(self, row++, &details->links[i]);
+    if (details->wait)
+        set_fact(self, row++, details->wait_kind, details->wait);
     drop_rows(self, self->facts, row);
+    gtk_widget_set_visible(self->why_button, details->may_wait);
 }
 
 static void set_duration(GtkLabel *label, int64_t duration_ns) {
@@ -145,7 +148,8 @@ static void show_ranking(GtkWidget *pane, gpointer answer, const RlViewState *st
 
 void rl_details_pane_set_view(RlDetailsPane *self, RlView *view) {
     /* Two queries, so that the facts need not wait for a pass over both runs. */
-    static const RlQuery details = {RL_VIEW_SELECTED | RL_VIEW_LOOK | RL_VIEW_ARROWS,
+    static const RlQuery details = {RL_VIEW_SELECTED | RL_VIEW_LOOK | RL_VIEW_ARROWS |
+                                        RL_VIEW_WAITS_KNOWN,
                                     compute_details, show_details, (GDestroyNotify)rl_details_free};
     static const RlQuery ranking = {RL_VIEW_SELECTED | RL_VIEW_FILTER, compute_ranking,
                                     show_ranking, g_free};
@@ -153,8 +157,15 @@ void rl_details_pane_set_view(RlDetailsPane *self, RlView *view) {
     rl_query_attach(&ranking, GTK_WIDGET(self), view);
 }
 
+/* Not the title, which would be selected whole and take the keys that move the view. */
+static gboolean rl_details_pane_grab_focus(GtkWidget *widget) {
+    GtkWidget *button = RL_DETAILS_PANE(widget)->next_button;
+    return gtk_widget_get_mapped(button) && gtk_widget_grab_focus(button);
+}
+
 static void rl_details_pane_class_init(RlDetailsPaneClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    widget_class->grab_focus = rl_details_pane_grab_focus;
     g_type_ensure(RL_TYPE_HISTOGRAM);
     g_type_ensure(RL_TYPE_SWATCH);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -173,6 +184,7 @@ static void rl_details_pane_class_init(RlDetailsPaneClass *klass) {
     BIND(ranking);
     BIND(next_button);
     BIND(longest_button);
+    BIND(why_button);
     BIND(histogram);
 #undef BIND
 }

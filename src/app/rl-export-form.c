@@ -14,8 +14,14 @@ enum { FIRST_PRESET = 1, CUSTOM = RL_N_FIGURE_PRESETS };
 
 /* In the order of RlFigurePart. */
 static const char *const part_titles[] = {
-    N_("Title"),        N_("_Legend"), N_("O_verview"), N_("Headli_ne"), N_("Changed _Attributes"),
+    N_("Title"),
+    N_("_Legend"),
+    N_("O_verview"),
+    N_("Headli_ne"),
+    N_("Changed _Attributes"),
     N_("Top Chan_ges"),
+    N_("Efficiency"),
+    N_("Ca_uses of Waiting"),
 };
 
 struct _RlExportForm {

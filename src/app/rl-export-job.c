@@ -1,6 +1,7 @@
 #include "app/rl-export-job.h"
 
 #include "app/rl-background.h"
+#include "formats/rl-mapping.h"
 
 /* The one that most programs can paste comes first. */
 static const struct {
@@ -31,6 +32,9 @@ static void free_job(Job *job) {
 }
 
 static gboolean make_figure(Job *job, GError **error) {
+    for (guint r = 0; r < job->state->n_runs; r++)
+        if (!rl_mapping_check_run(job->state->runs[r], error))
+            return FALSE;
     RlFigure figure;
     if (!rl_figure_init(&figure, &job->options, error))
         return FALSE;

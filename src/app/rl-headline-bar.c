@@ -83,6 +83,8 @@ static gboolean on_link(RlHeadlineBar *self, const char *address) {
     const RlLink *link = &g_array_index(self->answer->headline->links, RlLink, number);
     if (link->kind == RL_LINK_ATTRIBUTES)
         gtk_widget_activate_action(GTK_WIDGET(self), "win.show-attributes", NULL);
+    else if (link->kind == RL_LINK_WAITS)
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.show-waits", NULL);
     else
         rl_follow_link(self->view, self->answer->state, link);
     return TRUE;
@@ -97,7 +99,8 @@ static void on_view_changed(RlHeadlineBar *self, guint changes) {
 }
 
 void rl_headline_bar_set_view(RlHeadlineBar *self, RlView *view) {
-    static const RlQuery query = {RL_VIEW_RUNS | RL_VIEW_FILTER, compute, show, free_answer};
+    static const RlQuery query = {RL_VIEW_RUNS | RL_VIEW_FILTER | RL_VIEW_WAITS_KNOWN, compute,
+                                  show, free_answer};
     self->view = g_object_ref(view);
     g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     on_view_changed(self, RL_VIEW_RUNS);

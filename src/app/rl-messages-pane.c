@@ -50,8 +50,7 @@ static char *dup_text(gconstpointer traffic, guint row, guint column) {
 static gpointer compute(const RlViewState *state) {
     RlSelection selections[RL_MAX_RUNS] = {0};
     for (guint r = 0; r < state->n_runs; r++)
-        selections[r] = (RlSelection){
-            state->filter, rl_view_state_to_run(state, r, rl_view_state_get_focus(state))};
+        selections[r] = rl_view_state_select_focus(state, r);
     RlTraffic *traffic =
         rl_traffic_compute(state->runs, selections, state->n_runs, &state->arrow_limits);
     return g_bytes_new_with_free_func(traffic, sizeof *traffic, (GDestroyNotify)rl_traffic_free,

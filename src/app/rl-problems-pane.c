@@ -53,11 +53,15 @@ static RlItem get_item(const Answer *answer, const Problem *problem) {
 static char *dup_title(const RlItem *item, const RlRun *run) {
     g_autofree char *title = rl_item_dup_title(item, run);
     const RlLeftover *leftover = &run->lanes[item->lane].leftovers[item->index];
-    if (leftover->category != RL_NO_CATEGORY)
-        return g_steal_pointer(&title);
-    return g_strdup_printf(leftover->kind == RL_LEFTOVER_LONE_SEND ? _("%s: to rank %d, tag %d")
-                                                                   : _("%s: from rank %d, tag %d"),
-                           title, leftover->peer_rank, leftover->tag);
+    if (leftover->category != RL_NO_CATEGORY) {
+        const char *text = rl_lane_get_text(&run->lanes[item->lane], leftover->text);
+        g_autofree char *shown = text ? rl_text_dup_short(text, 80) : NULL;
+        return g_strconcat(title, shown ? ": " : NULL, shown, NULL);
+    }
+    g_autofree char *peer = rl_item_dup_peer(leftover), *tag = rl_item_dup_tag(leftover->tag);
+    return g_strdup_printf(leftover->kind == RL_LEFTOVER_LONE_SEND ? _("%s: to %s, tag %s")
+                                                                   : _("%s: from %s, tag %s"),
+                           title, peer, tag);
 }
 
 static char *dup_text(gconstpointer data, guint row, guint column) {

@@ -3,6 +3,7 @@
 typedef struct {
     RlViewState *state; /* Keeps the runs and the filter, so that their addresses identify them. */
     RlComparison *comparison;
+    gboolean has_waits;
 } Compared;
 
 typedef struct {
@@ -40,14 +41,18 @@ const RlComparison *rl_shared_get_comparison(const RlViewState *state, GObject *
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     *hold = g_weak_ref_get(&latest);
     Compared *compared = get_result(*hold);
-    if (compared && compared->state->runs[0] == state->runs[0] &&
-        compared->state->runs[1] == state->runs[1] && compared->state->filter == state->filter)
+    const gboolean has_waits =
+        rl_waits_are_at_hand(state->runs[0]) && rl_waits_are_at_hand(state->runs[1]);
+    if (compared && compared->has_waits == has_waits &&
+        compared->state->runs[0] == state->runs[0] && compared->state->runs[1] == state->runs[1] &&
+        compared->state->filter == state->filter)
         return compared->comparison;
     g_clear_object(hold);
     compared = g_new(Compared, 1);
     *compared = (Compared){rl_view_state_copy(state),
                            rl_comparison_new(state->runs[0], state->runs[1],
-                                             &(RlSelection){state->filter, RL_RANGE_ALL})};
+                                             &(RlSelection){state->filter, RL_RANGE_ALL}),
+                           has_waits};
     *hold = publish(&latest, compared, free_compared);
     return compared->comparison;
 }

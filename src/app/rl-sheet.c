@@ -318,7 +318,11 @@ static guint get_place_at(RlSheet *self, double y) {
 
 static void on_pressed(RlSheet *self, int n_presses, double x G_GNUC_UNUSED, double y) {
     const guint place = get_place_at(self, y);
+    /* The viewport would scroll sideways to show the far end of the body. */
+    GtkViewport *viewport = GTK_VIEWPORT(gtk_scrolled_window_get_child(self->scroller));
+    gtk_viewport_set_scroll_to_focus(viewport, FALSE);
     gtk_widget_grab_focus(self->body);
+    gtk_viewport_set_scroll_to_focus(viewport, TRUE);
     if (place >= self->shown.rows.n_rows)
         return;
     /* The first press may have scrolled or replaced the row that was under the pointer. */

@@ -27,11 +27,6 @@ struct _RlStatsPane {
 };
 G_DEFINE_FINAL_TYPE(RlStatsPane, rl_stats_pane, ADW_TYPE_BIN)
 
-static RlSelection get_selection(const RlViewState *state, guint run) {
-    return (RlSelection){state->filter,
-                         rl_view_state_to_run(state, run, rl_view_state_get_focus(state))};
-}
-
 static void free_answer(gpointer data) {
     Answer *answer = data;
     rl_spread_free(answer->spread);
@@ -43,7 +38,7 @@ static gpointer compute(const RlViewState *state) {
     Answer *answer =
         g_memdup2(&(Answer){rl_spread_new(), rl_view_state_copy(state)}, sizeof *answer);
     for (guint r = 0; r < state->n_runs; r++) {
-        const RlSelection selection = get_selection(state, r);
+        const RlSelection selection = rl_view_state_select_focus(state, r);
         rl_spread_add_run(answer->spread, r, state->runs[r], &selection);
     }
     return g_bytes_new_with_free_func(answer, sizeof *answer, free_answer, answer);
@@ -133,7 +128,7 @@ static void find_longest(GTask *task, gpointer source G_GNUC_UNUSED, gpointer da
     Work *work = data;
     const RlStatsTable *table = g_bytes_get_data(work->table, NULL);
     const RlSpreadRow *row = rl_stats_table_get_row(table, work->row);
-    const RlSelection selection = get_selection(table->state, row->run);
+    const RlSelection selection = rl_view_state_select_focus(table->state, row->run);
     RlState state = {0};
     work->found = (RlItem){.kind = RL_ITEM_STATE, .run = row->run, .lane = row->sum.lane};
     const gboolean is_found =
@@ -229,7 +224,7 @@ static void on_save(GtkWidget *widget, const char *action G_GNUC_UNUSED,
     self->chooser =
         gtk_file_chooser_native_new(_("Save Statistics"), GTK_WINDOW(gtk_widget_get_root(widget)),
                                     GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-    g_autofree char *name = g_strconcat(_("statistics"), ".tsv", NULL);
+    g_autofree char *name = g_strconcat(C_("file name", "statistics"), ".tsv", NULL);
     gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
     g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_chosen), self,
                             G_CONNECT_SWAPPED);

@@ -1,4 +1,4 @@
-#include "app/rl-timeline.h"
+#include "app/rl-timeline-private.h"
 
 #include "app/rl-facts.h"
 #include "app/rl-note-editor.h"
@@ -6,29 +6,12 @@
 #include "app/rl-swatch.h"
 #include "app/rl-timeline-input.h"
 #include "render/rl-note-layer.h"
-#include "render/rl-paint.h"
 #include "render/rl-pick.h"
 #include "view/rl-view-notes.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-enum { MAX_STRETCH = 8 }; /* Beyond it a frame is no likeness, and cairo may fail to scale it. */
-
-static const RlColor accent = 0xff1c71d8;
-
-struct _RlTimeline {
-    GtkWidget parent;
-    GtkWidget *zoom_button, *lane_menu;
-    RlNoteEditor *note_editor;
-    RlView *view;
-    RlRenderer *renderer;
-    RlCanvas canvas;
-    RlFrame *frame;
-    GdkTexture *texture;
-    gboolean has_pointer, is_dragging;
-    RlPoint pointer;
-};
 G_DEFINE_FINAL_TYPE(RlTimeline, rl_timeline, GTK_TYPE_WIDGET)
 
 static void drop_frame(RlTimeline *self) {
@@ -37,7 +20,7 @@ static void drop_frame(RlTimeline *self) {
 }
 
 /* NULL unless the frame shows the selected note. */
-static const RlNoteLabel *get_selected_label(RlTimeline *self) {
+const RlNoteLabel *rl_timeline_get_selected_label(RlTimeline *self) {
     const int32_t index = rl_view_get_selected_note(self->view);
     const RlNoteLabel *label =
         index != RL_NO_NOTE && self->frame &&
@@ -145,7 +128,7 @@ void rl_timeline_edit_note(RlTimeline *self, gboolean is_new) {
     const RlPoint at = rl_note_labels_find_anchor(
         rl_timeline_has_present_tracks(self) ? &layout : &self->frame->layout, note,
         self->canvas.font_size);
-    const RlNoteLabel *label = is_new ? NULL : get_selected_label(self);
+    const RlNoteLabel *label = is_new ? NULL : rl_timeline_get_selected_label(self);
     const double bottom =
         MAX(at.y + self->canvas.font_size * (note->kind == RL_NOTE_CALLOUT ? 0.5 : 2),
             label ? label->box.y + label->box.height : 0);
@@ -219,154 +202,6 @@ void rl_timeline_set_dragging(RlTimeline *self, gboolean is_dragging) {
     update_zoom_button(self);
 }
 
-/* Until the next frame is ready, the last one's lanes stand in for it, shifted and stretched. */
-static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
-                         const RlTheme *theme) {
-    const float width = (float)(gdk_texture_get_width(self->texture) / layout->scale);
-    const float height = (float)(gdk_texture_get_height(self->texture) / layout->scale);
-    gtk_snapshot_append_texture(snapshot, self->texture, &GRAPHENE_RECT_INIT(0, 0, width, height));
-    const RlRange drawn = self->frame->state->range;
-    const double from = rl_layout_get_x(layout, drawn.from_ns),
-                 to = rl_layout_get_x(layout, drawn.to_ns);
-    const double stretch = (to - from) / layout->width;
-    if (memcmp(&drawn, &layout->state->range, sizeof drawn) == 0 || stretch > MAX_STRETCH ||
-        stretch < 1.0 / MAX_STRETCH || to < layout->left || from > layout->left + layout->width)
-        return;
-    for (guint i = 0; i < layout->n_panels; i++) {
-        const RlRect lanes = layout->panels[i].lanes;
-        const double left = MAX(from, lanes.x), right = MIN(to, lanes.x + lanes.width);
-        rl_snapshot_fill(snapshot, lanes, theme->lane);
-        gtk_snapshot_push_clip(snapshot,
-                               &GRAPHENE_RECT_INIT((float)left, (float)lanes.y,
-                                                   (float)(right - left), (float)lanes.height));
-        gtk_snapshot_append_texture(snapshot, self->texture,
-                                    &GRAPHENE_RECT_INIT((float)(from - layout->left * stretch), 0,
-                                                        (float)(width * stretch), height));
-        gtk_snapshot_pop(snapshot);
-    }
-}
-
-/* A value on a tint, over a ruler. */
-static void append_tag(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
-                       RlRect ruler, double x, const char *text, RlColor fill, RlColor ink) {
-    g_autoptr(RlScene) scene = rl_scene_new(self->canvas.width, self->canvas.height, layout->scale,
-                                            self->canvas.font_family, self->canvas.font_size);
-    const double width = ceil(rl_scene_measure(scene, text, 0)) + 12;
-    const RlRect box = {round(MAX(MIN(x - width / 2, layout->left + layout->width - width), 0)),
-                        round(ruler.y - 2), width, round(ruler.height)};
-    rl_scene_add_rect(scene, box, fill)->size = 4;
-    rl_scene_add_text(scene, (RlPoint){box.x + width / 2, box.y + box.height / 2}, text,
-                      RL_TEXT_CENTER, ink);
-    cairo_t *cr = gtk_snapshot_append_cairo(
-        snapshot,
-        &GRAPHENE_RECT_INIT((float)box.x, (float)box.y, (float)box.width, (float)box.height));
-    rl_paint_scene(scene, cr);
-    cairo_destroy(cr);
-}
-
-static void append_selected(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
-                            const RlTheme *theme) {
-    const RlNoteLabel *label =
-        memcmp(&layout->state->range, &self->frame->state->range, sizeof(RlRange)) == 0
-            ? get_selected_label(self)
-            : NULL;
-    if ((layout->state->selected.kind == RL_ITEM_NONE && !label) ||
-        !rl_timeline_has_present_tracks(self))
-        return;
-    g_autoptr(RlScene) scene = rl_scene_new(self->canvas.width, self->canvas.height, layout->scale,
-                                            self->canvas.font_family, self->canvas.font_size);
-    rl_pick_add_highlight(scene, theme, layout, &layout->state->selected);
-    if (label)
-        rl_note_layer_add_highlight(
-            scene, label, rl_view_get_note(self->view, rl_view_get_selected_note(self->view))->kind,
-            accent);
-    cairo_t *cr = gtk_snapshot_append_cairo(
-        snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)self->canvas.width, (float)self->canvas.height));
-    rl_paint_scene(scene, cr);
-    cairo_destroy(cr);
-}
-
-static void get_marked_edges(const RlLayout *layout, double *left, double *right) {
-    *left = round(CLAMP(rl_layout_get_x(layout, layout->state->marked.from_ns), layout->left - 2,
-                        layout->left + layout->width + 2));
-    *right = round(CLAMP(rl_layout_get_x(layout, layout->state->marked.to_ns), layout->left - 2,
-                         layout->left + layout->width + 2));
-}
-
-/* What lies outside the marked range is veiled, so that the colours inside it stay true. */
-static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
-                          const RlTheme *theme) {
-    const RlColor veil = rl_color_with_alpha(theme->ground, 0.55);
-    const double end = layout->left + layout->width;
-    double left, right;
-    get_marked_edges(layout, &left, &right);
-    if (!layout->state->has_marked || right < layout->left || left > end)
-        return;
-    for (guint i = 0; i < layout->n_panels; i++) {
-        const RlRect lanes = layout->panels[i].lanes;
-        rl_snapshot_fill(snapshot, (RlRect){lanes.x, lanes.y, MAX(left - lanes.x, 0), lanes.height},
-                         veil);
-        rl_snapshot_fill(snapshot, (RlRect){right, lanes.y, MAX(end - right, 0), lanes.height},
-                         veil);
-        if (left >= layout->left)
-            rl_snapshot_fill(snapshot, (RlRect){left - 1, lanes.y, 2, lanes.height}, accent);
-        if (right <= end)
-            rl_snapshot_fill(snapshot, (RlRect){right - 1, lanes.y, 2, lanes.height}, accent);
-    }
-    const RlRect ruler = layout->panels[0].rulers[0];
-    g_autofree char *length =
-        rl_time_dup_duration(layout->state->marked.to_ns - layout->state->marked.from_ns);
-    rl_snapshot_fill(snapshot, (RlRect){left, round(ruler.y + ruler.height) - 2, right - left, 3},
-                     accent);
-    append_tag(self, snapshot, layout, ruler, (left + right) / 2, length, accent, 0xffffffff);
-}
-
-static gboolean is_on_note(const RlTimeline *self, RlPoint at) {
-    int32_t index;
-    return rl_note_layer_pick(self->frame->labels, self->frame->state, at, &index) != RL_GRIP_NONE;
-}
-
-static void append_hairline(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
-                            const RlTheme *theme) {
-    if (!self->has_pointer || self->is_dragging || is_on_note(self, self->pointer) ||
-        gtk_widget_get_visible(GTK_WIDGET(self->note_editor)) || self->pointer.x < layout->left ||
-        self->pointer.x > layout->left + layout->width)
-        return;
-    const RlViewState *state = layout->state;
-    const int64_t step_ns =
-        (int64_t)((double)(state->range.to_ns - state->range.from_ns) / layout->width);
-    for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
-         panel++) {
-        rl_snapshot_fill(snapshot,
-                         (RlRect){floor(self->pointer.x), panel->lanes.y, 1, panel->lanes.height},
-                         rl_color_with_alpha(theme->ink, 0.55));
-        for (guint r = state->has_marked ? 1 : 0; r < state->n_runs; r++) {
-            g_autofree char *time = rl_time_dup_moment(
-                rl_view_state_to_clock(state, r, rl_layout_get_time(layout, self->pointer.x)),
-                step_ns);
-            if (panel->rulers[r].height > 0)
-                append_tag(self, snapshot, layout, panel->rulers[r], self->pointer.x, time,
-                           theme->ink, theme->ground);
-        }
-    }
-}
-
-static void rl_timeline_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
-    RlTimeline *self = RL_TIMELINE(widget);
-    const RlTheme theme = rl_theme_get(self->canvas.is_dark);
-    rl_snapshot_fill(snapshot,
-                     (RlRect){0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)},
-                     theme.ground);
-    RlLayout layout;
-    if (!rl_timeline_get_layout(self, &layout))
-        return;
-    append_frame(self, snapshot, &layout, &theme);
-    append_marked(self, snapshot, &layout, &theme);
-    append_selected(self, snapshot, &layout, &theme);
-    append_hairline(self, snapshot, &layout, &theme);
-    gtk_widget_snapshot_child(widget, self->zoom_button, snapshot);
-}
-
 static void rl_timeline_size_allocate(GtkWidget *widget, int width, int height,
                                       int baseline G_GNUC_UNUSED) {
     RlTimeline *self = RL_TIMELINE(widget);
@@ -382,7 +217,7 @@ static void rl_timeline_size_allocate(GtkWidget *widget, int width, int height,
     RlLayout layout;
     if (rl_timeline_get_layout(self, &layout)) {
         double left, right;
-        get_marked_edges(&layout, &left, &right);
+        rl_timeline_get_marked_edges(&layout, &left, &right);
         place.x = CLAMP((int)(left + right - size.width) / 2, 0, MAX(width - size.width, 0));
         place.y = (int)layout.panels[0].lanes.y + 6;
     }
@@ -395,7 +230,7 @@ static gboolean rl_timeline_query_tooltip(GtkWidget *widget, int x, int y, gbool
     g_auto(GStrv) lines = self->frame && !by_keyboard && !self->is_dragging &&
                                   !gtk_widget_get_visible(self->lane_menu) &&
                                   !gtk_widget_get_visible(GTK_WIDGET(self->note_editor)) &&
-                                  !is_on_note(self, (RlPoint){x, y})
+                                  !rl_timeline_is_on_note(self, (RlPoint){x, y})
                               ? rl_pick_dup_description(self->frame, x, y)
                               : NULL;
     if (!lines)
@@ -442,16 +277,22 @@ static void rl_timeline_class_init(RlTimelineClass *klass) {
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
-static gboolean unrealize_if_hidden(gpointer popover) {
-    if (!gtk_widget_get_visible(popover))
-        gtk_widget_unrealize(popover);
+static gboolean renew_if_hidden(gpointer popover) {
+    if (gtk_widget_get_visible(popover) || !gtk_widget_get_realized(popover))
+        return G_SOURCE_REMOVE;
+    /* It must keep a surface: GTK's layout and tooltips take one for granted. */
+    gtk_widget_unrealize(popover);
+    gtk_widget_realize(popover);
+    /* This makes GTK look again for the widget under the pointer. */
+    gtk_widget_set_sensitive(popover, FALSE);
+    gtk_widget_set_sensitive(popover, TRUE);
     return G_SOURCE_REMOVE;
 }
 
 /* GTK 4.8 goes on sending made-up motion to a popover that closed under the pointer, and may then
- * give it the next click. Without its surface it gets neither. */
+ * give it the next click. A new surface gets neither. */
 static void on_popover_closed(GtkWidget *popover) {
-    g_idle_add_full(G_PRIORITY_DEFAULT, unrealize_if_hidden, g_object_ref(popover), g_object_unref);
+    g_idle_add_full(G_PRIORITY_DEFAULT, renew_if_hidden, g_object_ref(popover), g_object_unref);
 }
 
 static void rl_timeline_init(RlTimeline *self) {

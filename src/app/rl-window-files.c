@@ -65,6 +65,12 @@ static gboolean is_one_view(const char *const *paths) {
     return !paths[1] && rl_saved_view_recognize(paths[0]);
 }
 
+void rl_window_refuse_many_files(RlWindow *self) {
+    rl_window_show_error(self, _("Too Many Files"),
+                         _("Choose one run, or two to compare. For the per-rank files of one "
+                           "run, choose any one of them."));
+}
+
 void rl_window_open(RlWindow *self, const RlRequest *request) {
     if (!request->paths[0])
         return;
@@ -76,9 +82,7 @@ void rl_window_open(RlWindow *self, const RlRequest *request) {
 
 static void open_paths(RlWindow *self, const char *const *paths) {
     if (paths[1] && paths[2])
-        rl_window_show_error(self, _("Too Many Files"),
-                             _("Choose one run, or two to compare. For the per-rank files of one "
-                               "run, choose any one of them."));
+        rl_window_refuse_many_files(self);
     else if (is_one_view(paths))
         rl_window_open_view(self, &(RlRequest){.paths = {paths[0]}, .range = RL_RANGE_ALL});
     else
@@ -121,7 +125,7 @@ static gboolean show_chooser(gpointer chooser) {
 }
 
 GtkFileChooser *rl_window_choose(RlWindow *self, const char *title, GtkFileChooserAction action,
-                                 RlChosenFunc on_chosen) {
+                                 const char *beside, RlChosenFunc on_chosen) {
     g_clear_object(&self->chooser);
     self->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(self), action, NULL, NULL);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
@@ -129,9 +133,9 @@ GtkFileChooser *rl_window_choose(RlWindow *self, const char *title, GtkFileChoos
                            g_memdup2(&on_chosen, sizeof on_chosen), g_free);
     g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_response), self, 0);
     const RlRun *run = rl_view_get_state(self->view)->runs[0];
-    g_autofree char *path = action != GTK_FILE_CHOOSER_ACTION_SAVE && run
-                                ? g_path_get_dirname(run->path)
-                                : g_get_current_dir();
+    if (!beside && run && action != GTK_FILE_CHOOSER_ACTION_SAVE)
+        beside = run->path;
+    g_autofree char *path = beside ? g_path_get_dirname(beside) : g_get_current_dir();
     g_autoptr(GFile) folder = g_file_new_for_path(path);
     gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(self->chooser), folder, NULL);
     g_idle_add_full(G_PRIORITY_DEFAULT, show_chooser, g_object_ref(self->chooser), g_object_unref);
@@ -143,12 +147,12 @@ static void on_open(RlWindow *self, int action) {
                                                action == GTK_FILE_CHOOSER_ACTION_OPEN
                                                    ? _("Open One or Two Runs, or a View")
                                                    : _("Open a Folder of Per-Rank Files"),
-                                               action, open_paths);
+                                               action, NULL, open_paths);
     gtk_file_chooser_set_select_multiple(chooser, action == GTK_FILE_CHOOSER_ACTION_OPEN);
 }
 
 static void on_compare(RlWindow *self, int unused G_GNUC_UNUSED) {
-    rl_window_choose(self, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, compare_with);
+    rl_window_choose(self, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, compare_with);
 }
 
 static void on_open_sample(RlWindow *self, int unused G_GNUC_UNUSED) {

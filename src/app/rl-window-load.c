@@ -3,7 +3,7 @@
 #include "app/rl-shared.h"
 #include "app/rl-window-private.h"
 #include "base/rl-text.h"
-#include "formats/rl-load.h"
+#include "formats/rl-stamp.h"
 
 #include <glib/gi18n.h>
 
@@ -35,7 +35,7 @@ static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
     for (guint r = 0; r < RL_MAX_RUNS; r++) {
         if (!load->paths[r])
             continue;
-        runs[r] = rl_run_load(load->paths[r], job, error);
+        runs[r] = rl_run_load_stamped(load->paths[r], job, error);
         if (!runs[r])
             return FALSE;
         rl_stats_get_totals(runs[r]); /* The main thread will need them for the colours. */

@@ -38,6 +38,11 @@ static void set_bottom_page(RlWindow *self, const char *name) {
                               g_variant_new_string(is_open ? name : ""));
 }
 
+static void on_show_waits(RlWindow *self, int unused G_GNUC_UNUSED) {
+    set_bottom_page(self, "waits");
+    g_settings_set_string(self->settings, "bottom-page", "waits");
+}
+
 static void on_bottom_page(GSimpleAction *action, GVariant *name, gpointer data) {
     RlWindow *self = data;
     g_autoptr(GVariant) shown = g_action_get_state(G_ACTION(action));
@@ -111,6 +116,7 @@ void rl_window_add_pane_actions(RlWindow *self) {
         {"show-attributes", on_side_page, 2, RL_NEEDS_RUN},
         {"filter", on_side_page, 3, RL_NEEDS_TIMELINE},
         {"show-notes", on_side_page, 4, RL_NEEDS_TIMELINE},
+        {"show-waits", on_show_waits, 0, RL_NEEDS_TIMELINE},
         {"side-pane", on_side_pane, 0, RL_NEEDS_TIMELINE},
         {"search", on_search, 0, RL_NEEDS_TIMELINE},
         {"next-area", on_next_area, 0, RL_NEEDS_TIMELINE},

@@ -15,6 +15,8 @@
 #include "app/rl-search-bar.h"
 #include "app/rl-stats-pane.h"
 #include "app/rl-task-bar.h"
+#include "app/rl-waits-pane.h"
+#include "app/rl-why-bar.h"
 #include "app/rl-window-saved.h"
 #include "app/rl-window.h"
 
@@ -23,7 +25,8 @@ struct _RlWindow {
     RlView *view;
     RlWindowFile file;
     GSettings *settings;
-    GFileMonitor *monitors[RL_MAX_RUNS];
+    guint look_timer; /* Until the next look at the runs' files. */
+    gboolean is_looking;
     GtkFileChooserNative *chooser;
     guint chosen_run; /* The one that the chooser is about. */
 
@@ -49,6 +52,8 @@ struct _RlWindow {
     RlStatsPane *stats_pane;
     RlChangesPane *changes_pane;
     RlMessagesPane *messages_pane;
+    RlWaitsPane *waits_pane;
+    RlWhyBar *why_bar;
     RlProblemsPane *problems_pane;
     RlLegendPane *legend_pane;
     RlNotesPane *notes_pane;
@@ -97,6 +102,7 @@ void rl_window_add_reload_actions(RlWindow *self);
 void rl_window_add_export_actions(RlWindow *self);
 void rl_window_add_store_actions(RlWindow *self);
 void rl_window_add_view_actions(RlWindow *self);
+void rl_window_add_wait_actions(RlWindow *self);
 
 /* Binds keys to the actions. */
 void rl_window_add_shortcuts(RlWindow *self);
@@ -110,6 +116,8 @@ void rl_window_report_saved(RlWindow *self, const char *path, const GError *erro
 /* Gets the paths that were chosen; there is at least one. */
 typedef void (*RlChosenFunc)(RlWindow *self, const char *const *paths);
 
-/* Shows a file chooser once the caller has returned, so it can first be set up further. */
+/* Shows a file chooser once the caller has returned, so it can first be set up further. It starts
+ * in the folder of beside, or with NULL in a likely one. Setting a folder again crashes GTK 4.22.
+ */
 GtkFileChooser *rl_window_choose(RlWindow *self, const char *title, GtkFileChooserAction action,
-                                 RlChosenFunc on_chosen);
+                                 const char *beside, RlChosenFunc on_chosen);

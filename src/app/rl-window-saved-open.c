@@ -1,7 +1,7 @@
 /* Opening a saved view, or the copy that a crash left: find its runs, load them, and show it. */
 #include "app/rl-window-private.h"
 #include "base/rl-text.h"
-#include "formats/rl-load.h"
+#include "formats/rl-stamp.h"
 
 #include <glib/gi18n.h>
 
@@ -72,7 +72,7 @@ static void show_view(RlWindow *self, gpointer data) {
 static gboolean load_runs(gpointer data, RlJob *job, GError **error) {
     Opening *opening = data;
     for (guint r = 0; r < RL_MAX_RUNS && opening->saved->run_paths[r]; r++) {
-        opening->runs[r] = rl_run_load(opening->saved->run_paths[r], job, error);
+        opening->runs[r] = rl_run_load_stamped(opening->saved->run_paths[r], job, error);
         if (!opening->runs[r])
             return FALSE;
     }
@@ -112,8 +112,8 @@ static void on_missing_answered(GObject *dialog, const char *response, RlWindow 
     g_autoptr(Opening) opening = g_object_steal_data(dialog, "opening");
     if (!opening || !g_str_equal(response, "locate"))
         return;
-    GtkFileChooser *chooser =
-        rl_window_choose(self, _("Locate the Run"), GTK_FILE_CHOOSER_ACTION_OPEN, on_run_chosen);
+    GtkFileChooser *chooser = rl_window_choose(self, _("Locate the Run"),
+                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_run_chosen);
     g_object_set_data_full(G_OBJECT(chooser), "opening", g_steal_pointer(&opening), free_opening);
 }
 

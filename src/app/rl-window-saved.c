@@ -121,15 +121,12 @@ static void on_path_chosen(RlWindow *self, const char *const *paths) {
 
 /* Takes what is pending, which may be NULL. */
 static void save_as(RlWindow *self, Pending *pending) {
-    GtkFileChooser *chooser =
-        rl_window_choose(self, _("Save View As"), GTK_FILE_CHOOSER_ACTION_SAVE, on_path_chosen);
+    GtkFileChooser *chooser = rl_window_choose(
+        self, _("Save View As"), GTK_FILE_CHOOSER_ACTION_SAVE, self->file.path, on_path_chosen);
     g_object_set_data_full(G_OBJECT(chooser), "pending", pending, (GDestroyNotify)free_pending);
-    g_autofree char *name =
-        self->file.path ? dup_name(self) : g_strconcat(_("view"), RL_VIEW_SUFFIX, NULL);
-    g_autoptr(GFile) file = self->file.path ? g_file_new_for_path(self->file.path) : NULL;
-    g_autoptr(GFile) folder = file ? g_file_get_parent(file) : NULL;
-    if (folder)
-        gtk_file_chooser_set_current_folder(chooser, folder, NULL);
+    g_autofree char *name = self->file.path
+                                ? dup_name(self)
+                                : g_strconcat(C_("file name", "view"), RL_VIEW_SUFFIX, NULL);
     gtk_file_chooser_set_current_name(chooser, name);
 }
 

@@ -2,6 +2,7 @@
 #include "app/rl-actions.h"
 #include "app/rl-window-private.h"
 #include "base/rl-error.h"
+#include "formats/rl-mapping.h"
 #include "formats/rl-metadata.h"
 #include "formats/rl-output.h"
 #include "formats/rl-save.h"
@@ -84,12 +85,14 @@ static void attach(RlWindow *self, const char *const *paths) {
 static void on_attach(RlWindow *self, int run) {
     self->chosen_run = (guint)run;
     rl_window_choose(self, _("Attach the Attributes of an HDF5 File"), GTK_FILE_CHOOSER_ACTION_OPEN,
-                     attach);
+                     NULL, attach);
 }
 
 static gboolean write_run(gpointer data, RlJob *job, GError **error) {
     const Work *work = data;
-    return rl_run_save(work->run, work->path, work->left_out, job, error);
+    return rl_mapping_check_run(work->run, error) &&
+           rl_run_save(work->run, work->path, work->left_out, job, error) &&
+           rl_mapping_check_run(work->run, error);
 }
 
 static void on_run_written(gpointer data, const GError *error) {
@@ -155,7 +158,7 @@ static void on_save(RlWindow *self, int run) {
     remove_suffix(stem);
     g_autofree char *name = g_strconcat(stem, is_hdf5 ? "-2" : "", ".h5", NULL);
     GtkFileChooser *chooser =
-        rl_window_choose(self, _("Save Run As"), GTK_FILE_CHOOSER_ACTION_SAVE, save);
+        rl_window_choose(self, _("Save Run As"), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, save);
     add_filter(chooser, _("Indexed HDF5 (.h5)"), (const char *const[]){".h5", ".hdf5", NULL});
     add_filter(chooser, _("Chrome JSON, for Perfetto (.json, .json.gz)"),
                (const char *const[]){".json", ".json.gz", NULL});

@@ -46,6 +46,7 @@ static void on_escape(RlWindow *self, int unused G_GNUC_UNUSED) {
         return;
     rl_view_mark(self->view, NULL);
     rl_view_select(self->view, NULL);
+    rl_why_bar_close(self->why_bar);
 }
 
 static void on_focus_timeline(RlWindow *self, int unused G_GNUC_UNUSED) {

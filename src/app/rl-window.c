@@ -95,8 +95,7 @@ static void rl_window_dispose(GObject *object) {
         g_signal_handlers_disconnect_by_data(self->task_bar, self);
         rl_task_bar_cancel(self->task_bar);
     }
-    for (guint r = 0; r < RL_MAX_RUNS; r++)
-        g_clear_object(&self->monitors[r]);
+    g_clear_handle_id(&self->look_timer, g_source_remove);
     rl_window_file_clear(&self->file);
     g_clear_object(&self->settings);
     g_clear_object(&self->chooser);
@@ -111,7 +110,8 @@ static void rl_window_class_init(RlWindowClass *klass) {
                           RL_TYPE_GO_TO,           RL_TYPE_HEADLINE_BAR,  RL_TYPE_MESSAGES_PANE,
                           RL_TYPE_OVERVIEW_BAR,    RL_TYPE_PROBLEMS_PANE, RL_TYPE_SEARCH_BAR,
                           RL_TYPE_STATS_PANE,      RL_TYPE_FILTER_PANE,   RL_TYPE_LEGEND_PANE,
-                          RL_TYPE_TASK_BAR,        RL_TYPE_TIMELINE,      RL_TYPE_NOTES_PANE};
+                          RL_TYPE_TASK_BAR,        RL_TYPE_TIMELINE,      RL_TYPE_NOTES_PANE,
+                          RL_TYPE_WAITS_PANE,      RL_TYPE_WHY_BAR};
     for (size_t i = 0; i < G_N_ELEMENTS(used); i++)
         g_type_ensure(used[i]);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -149,6 +149,8 @@ static void rl_window_class_init(RlWindowClass *klass) {
     BIND(stats_pane);
     BIND(changes_pane);
     BIND(messages_pane);
+    BIND(waits_pane);
+    BIND(why_bar);
     BIND(problems_pane);
     BIND(side_pane);
     BIND(zoom_buttons);
@@ -191,6 +193,8 @@ static void rl_window_init(RlWindow *self) {
     rl_stats_pane_set_view(self->stats_pane, self->view);
     rl_changes_pane_set_view(self->changes_pane, self->view);
     rl_messages_pane_set_view(self->messages_pane, self->view);
+    rl_waits_pane_set_view(self->waits_pane, self->view);
+    rl_why_bar_set_view(self->why_bar, self->view);
     rl_problems_pane_set_view(self->problems_pane, self->view);
     g_object_bind_property(self->view, "filter", self->filter_pane, "filter",
                            G_BINDING_BIDIRECTIONAL);
@@ -204,6 +208,7 @@ static void rl_window_init(RlWindow *self) {
     rl_window_add_reload_actions(self);
     rl_window_add_saved_actions(self);
     rl_window_add_export_actions(self);
+    rl_window_add_wait_actions(self);
     rl_window_add_store_actions(self);
     rl_window_add_view_actions(self);
     rl_window_add_shortcuts(self);

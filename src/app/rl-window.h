@@ -13,5 +13,8 @@ RlWindow *rl_window_new(GtkApplication *application);
 /* Loads in the background. If a run cannot be opened, a message says why and nothing changes. */
 void rl_window_open(RlWindow *self, const RlRequest *request);
 
+/* Says that at most two files can be opened. */
+void rl_window_refuse_many_files(RlWindow *self);
+
 RlView *rl_window_get_view(RlWindow *self);
 RlTimeline *rl_window_get_timeline(RlWindow *self);

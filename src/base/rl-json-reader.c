@@ -1,103 +1,39 @@
 #include "base/rl-json-reader.h"
 
 #include "base/rl-error.h"
+#include "base/rl-json-syntax.h"
+#include "base/rl-locale.h"
 #include "base/rl-text.h"
 #include "base/rl-time.h"
 
 #include <glib/gi18n.h>
+#include <stdlib.h>
 #include <string.h>
-#include <yajl/yajl_parse.h>
 #include <yajl/yajl_tree.h>
 
-enum { MAX_DEPTH = 32, MAX_WARNINGS = 10, MAX_SHOWN_CHARS = 40 };
+enum { MAX_WARNINGS = 10, MAX_SHOWN_CHARS = 40 };
 
 struct RlJsonReader {
     yajl_val root;
+    GArray *lines; /* Of the values. */
     GPtrArray *warnings;
+    yajl_val last_warned; /* The object that the last warning is about. */
     GError *error;
 };
 
-typedef struct {
-    guint depth;
-    const char *fault;
-} Check;
-
-static int on_open(void *data) {
-    Check *check = data;
-    if (++check->depth > MAX_DEPTH)
-        check->fault = _("lists and objects are nested too deeply");
-    return !check->fault;
-}
-
-static int on_close(void *data) {
-    ((Check *)data)->depth--;
-    return TRUE;
-}
-
-static int on_string(void *data, const unsigned char *text, size_t length) {
-    Check *check = data;
-    if (!g_utf8_validate_len((const char *)text, length, NULL))
-        check->fault = _("a text holds \\u0000, or something else that is no character");
-    return !check->fault;
-}
-
-static guint count_lines(const char *text, size_t length) {
-    guint n_lines = 1;
-    for (size_t i = 0; i < length; i++)
-        n_lines += text[i] == '\n';
-    return n_lines;
-}
-
-static char *dup_syntax_fault(yajl_handle parser) {
-    unsigned char *message = yajl_get_error(parser, FALSE, NULL, 0);
-    char *fault = g_strdup_printf(_("not valid JSON; look for a stray or missing comma, quote or "
-                                    "bracket here or just before (%s)"),
-                                  g_strchomp((char *)message));
-    yajl_free_error(parser, message);
-    return fault;
-}
-
-/* yajl_tree tells no line, cuts a text at \u0000, and frees its nesting by recursion. */
-static gboolean check_syntax(const char *text, size_t length, GError **error) {
-    static const yajl_callbacks callbacks = {.yajl_string = on_string,
-                                             .yajl_map_key = on_string,
-                                             .yajl_start_map = on_open,
-                                             .yajl_end_map = on_close,
-                                             .yajl_start_array = on_open,
-                                             .yajl_end_array = on_close};
-    Check check = {0};
-    g_autofree char *fault = NULL;
-    const char *valid_end;
-    if (!g_utf8_validate_len(text, length, &valid_end)) {
-        fault = g_strdup(_("the text is not UTF-8; save the file as UTF-8"));
-        length = (size_t)(valid_end - text);
-    } else {
-        yajl_handle parser = yajl_alloc(&callbacks, NULL, &check);
-        if (yajl_parse(parser, (const unsigned char *)text, length) != yajl_status_ok) {
-            fault = check.fault ? g_strdup(check.fault) : dup_syntax_fault(parser);
-            length = MIN(length, yajl_get_bytes_consumed(parser));
-        } else if (yajl_complete_parse(parser) != yajl_status_ok) {
-            fault = g_strdup(length > 0 ? _("the file ends too early") : _("the file is empty"));
-        }
-        yajl_free(parser);
-    }
-    if (fault)
-        g_set_error(error, RL_ERROR, RL_ERROR_DAMAGED, _("line %u: %s"), count_lines(text, length),
-                    fault);
-    return !fault;
-}
-
-RlJsonReader *rl_json_reader_new(const char *text, size_t length, GPtrArray *warnings,
+RlJsonReader *rl_json_reader_new(const char *bytes, size_t size, GPtrArray *warnings,
                                  GError **error) {
-    const size_t n_skipped = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-    if (!check_syntax(text + n_skipped, length - n_skipped, error))
+    g_autoptr(GString) text = rl_json_syntax_decode(bytes, size, error);
+    GArray *lines = text ? rl_json_syntax_check(text, error) : NULL;
+    if (!lines)
         return NULL;
-    const RlJsonReader reader = {yajl_tree_parse(text + n_skipped, NULL, 0), warnings, NULL};
+    const RlJsonReader reader = {yajl_tree_parse(text->str, NULL, 0), lines, warnings, NULL, NULL};
     return g_memdup2(&reader, sizeof reader);
 }
 
 void rl_json_reader_free(RlJsonReader *reader) {
     yajl_tree_free(reader->root);
+    g_array_unref(reader->lines);
     g_clear_error(&reader->error);
     g_free(reader);
 }
@@ -126,16 +62,44 @@ static char *dup_place(const RlJsonNode *node) {
     return g_string_free(place, FALSE);
 }
 
+/* Counts the values that begin before the wanted one, until it is found. */
+static gboolean count_before(yajl_val value, yajl_val wanted, guint *count) {
+    if (value == wanted)
+        return TRUE;
+    ++*count;
+    const gboolean is_object = value->type == yajl_t_object;
+    const size_t n = is_object                     ? value->u.object.len
+                     : value->type == yajl_t_array ? value->u.array.len
+                                                   : 0;
+    for (size_t i = 0; i < n; i++)
+        if (count_before((is_object ? value->u.object.values : value->u.array.values)[i], wanted,
+                         count))
+            return TRUE;
+    return FALSE;
+}
+
+/* What is absent has the line of its object. The whole document has none. */
+static char *dup_with_line(const RlJsonNode *node, const char *message) {
+    while (!node->value && node->parent)
+        node = node->parent;
+    guint index = 0;
+    return node->parent && count_before(node->reader->root, node->value, &index)
+               ? g_strdup_printf(_("line %u: %s"), g_array_index(node->reader->lines, guint, index),
+                                 message)
+               : g_strdup(message);
+}
+
 void rl_json_fail(const RlJsonNode *node, const char *format, ...) {
     if (node->reader->error)
         return;
     va_list args;
     va_start(args, format);
-    node->reader->error = g_error_new_valist(RL_ERROR, RL_ERROR_DAMAGED, format, args);
+    g_autofree char *cause = g_strdup_vprintf(format, args);
     va_end(args);
     g_autofree char *place = dup_place(node);
-    if (*place)
-        g_prefix_error(&node->reader->error, "%s: ", place);
+    g_autofree char *placed = g_strconcat(place, *place ? ": " : "", cause, NULL);
+    g_autofree char *message = dup_with_line(node, placed);
+    node->reader->error = g_error_new_literal(RL_ERROR, RL_ERROR_DAMAGED, message);
 }
 
 static gboolean is_present(const RlJsonNode *node) { return node->value && !node->reader->error; }
@@ -156,9 +120,10 @@ RlJsonNode rl_json_get_member(const RlJsonNode *object, const char *key) {
     for (size_t i = 0; i < n_members; i++) {
         if (!g_str_equal(object->value->u.object.keys[i], key))
             continue;
-        if (node.value)
-            rl_json_fail(&node, _("is given twice"));
+        const gboolean is_repeated = node.value != NULL;
         node.value = object->value->u.object.values[i];
+        if (is_repeated)
+            rl_json_fail(&node, _("is given twice"));
     }
     node.value = YAJL_IS_NULL(node.value) ? NULL : node.value;
     return node;
@@ -169,7 +134,14 @@ RlJsonNode rl_json_get_element(const RlJsonNode *array, size_t index) {
 }
 
 const RlJsonNode *rl_json_require(const RlJsonNode *node) {
-    if (!node->value)
+    const RlJsonReader *reader = node->reader;
+    if (node->value)
+        return node;
+    /* It is likely to be misspelt, and warnings are not shown with an error. */
+    if (reader->last_warned && reader->last_warned == node->parent->value)
+        rl_json_fail(node, "%s (%s)", _("is missing"),
+                     (const char *)reader->warnings->pdata[reader->warnings->len - 1]);
+    else
         rl_json_fail(node, _("is missing"));
     return node;
 }
@@ -178,11 +150,14 @@ void rl_json_expect_keys(const RlJsonNode *object, const char *const *keys) {
     GPtrArray *warnings = object->reader->warnings;
     const size_t n_members = has_members(object) ? object->value->u.object.len : 0;
     for (size_t i = 0; i < n_members && warnings->len < MAX_WARNINGS; i++) {
-        const RlJsonNode member = {.parent = object, .key = object->value->u.object.keys[i]};
+        const RlJsonNode member = {object->reader, object->value->u.object.values[i], object,
+                                   object->value->u.object.keys[i], 0};
         if (g_strv_contains(keys, member.key))
             continue;
         g_autofree char *place = dup_place(&member);
-        g_ptr_array_add(warnings, g_strdup_printf(_("the unknown key “%s” is ignored"), place));
+        g_autofree char *warning = g_strdup_printf(_("the unknown key “%s” is ignored"), place);
+        g_ptr_array_add(warnings, dup_with_line(&member, warning));
+        object->reader->last_warned = object->value;
     }
 }
 
@@ -215,11 +190,15 @@ static const char *get_digits(const RlJsonNode *node) {
 
 int64_t rl_json_read_int(const RlJsonNode *node, int64_t min, int64_t max, int64_t fallback) {
     const char *digits = get_digits(node);
-    gint64 value = fallback;
-    if (digits && !g_ascii_string_to_signed(digits, 10, min, max, &value, NULL))
-        rl_json_fail(node, _("must be a whole number from %lld to %lld"), (long long)min,
-                     (long long)max);
-    return value;
+    if (!digits)
+        return fallback;
+    /* Programs write 1000 as 1e3 or 1000.0 too. A long double holds every 64-bit integer. */
+    const long double value = strtold_l(digits, NULL, rl_locale_get_c());
+    if (value >= (long double)min && value <= (long double)max && value == truncl(value))
+        return (int64_t)value;
+    rl_json_fail(node, _("must be a whole number from %lld to %lld"), (long long)min,
+                 (long long)max);
+    return fallback;
 }
 
 double rl_json_read_double(const RlJsonNode *node, double min, double max, double fallback) {

@@ -16,8 +16,8 @@ typedef struct RlJsonNode {
     size_t index;
 } RlJsonNode;
 
-/* The text has a NUL after its length. An error names the line. Warnings are added as new texts. */
-RlJsonReader *rl_json_reader_new(const char *text, size_t length, GPtrArray *warnings,
+/* Errors and warnings name the line. Warnings are added as new texts. */
+RlJsonReader *rl_json_reader_new(const char *bytes, size_t size, GPtrArray *warnings,
                                  GError **error);
 void rl_json_reader_free(RlJsonReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlJsonReader, rl_json_reader_free)

@@ -27,8 +27,6 @@ RlJson *rl_json_new(void) { return new_json(print, stdout); }
 
 RlJson *rl_json_new_for_string(GString *out) { return new_json(append, out); }
 
-RlJson *rl_json_new_for_stream(FILE *stream) { return new_json(print, stream); }
-
 void rl_json_free(RlJson *json) { yajl_gen_free(json); }
 
 void rl_json_set_compact(RlJson *json, gboolean is_compact) {

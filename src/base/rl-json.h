@@ -13,9 +13,6 @@ RlJson *rl_json_new(void);
 /* Appends to a string, which must outlive it. */
 RlJson *rl_json_new_for_string(GString *out);
 
-/* The caller checks the stream for errors. */
-RlJson *rl_json_new_for_stream(FILE *stream);
-
 void rl_json_free(RlJson *json);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlJson, rl_json_free)
 

@@ -19,6 +19,11 @@ char *rl_paths_dup_schema_folder(void) {
     return dup_folder("data", RL_DATA_DIR "/glib-2.0/schemas");
 }
 
+char *rl_paths_dup_recorder(void) {
+    g_autofree char *folder = dup_folder("src/record", RL_LIBRARY_DIR);
+    return g_build_filename(folder, "librankline-record.so", NULL);
+}
+
 char **rl_paths_dup_samples(void) {
     g_autofree char *folder = dup_folder("data/samples", RL_DATA_DIR "/rankline/samples");
     char **paths = g_new0(char *, 3);

@@ -6,6 +6,7 @@
  * they were installed. */
 char *rl_paths_dup_locale_folder(void);
 char *rl_paths_dup_schema_folder(void);
+char *rl_paths_dup_recorder(void);
 
 /* The two sample runs, ended by NULL. */
 char **rl_paths_dup_samples(void);

@@ -23,10 +23,20 @@ void rl_spill_set_thread_default(const RlSpill *spill) { thread_default = spill;
 
 const RlSpill *rl_spill_get_thread_default(void) { return thread_default; }
 
-static gboolean fail(const char *folder, GError **error) {
-    rl_error_from_errno(error);
+static gboolean blame(const char *folder, GError **error) {
     g_autofree char *name = rl_text_dup_display(folder);
     g_prefix_error(error, _("cannot keep temporary data in the folder “%s”: "), name);
+    return FALSE;
+}
+
+static gboolean fail(const char *folder, GError **error) {
+    return rl_error_from_errno(error) || blame(folder, error);
+}
+
+gboolean rl_spill_prefix_error(GError **error) {
+    if (thread_default)
+        return blame(thread_default->folder, error);
+    g_prefix_error(error, "%s: ", _("cannot keep temporary data"));
     return FALSE;
 }
 

@@ -20,6 +20,10 @@ const RlSpill *rl_spill_get_thread_default(void);
  * process ends. */
 int rl_spill_open_nameless(const char *folder, GError **error);
 
+/* Says that the error came from keeping temporary data, and in which folder if this thread spills.
+ * Returns FALSE. */
+gboolean rl_spill_prefix_error(GError **error);
+
 /* Such a file, which any thread may append to or read. Errors name the folder. */
 typedef struct RlSpillFile RlSpillFile;
 

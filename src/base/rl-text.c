@@ -59,6 +59,25 @@ char *rl_text_dup_short(const char *bytes, size_t max_chars) {
     return g_strconcat(text, "…", NULL);
 }
 
+gunichar rl_text_fold_char(gunichar c) {
+    if (c >= 0xff01 && c <= 0xff5e)
+        return c - 0xff01 + '!';
+    if (c == 0x2212 || g_unichar_type(c) == G_UNICODE_DASH_PUNCTUATION)
+        return '-';
+    return g_unichar_isspace(c) ? ' ' : g_unichar_type(c) == G_UNICODE_FORMAT ? 0 : c;
+}
+
+char *rl_text_dup_folded(const char *bytes) {
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar c = rl_text_fold_char(g_utf8_get_char(at));
+        if (c != 0)
+            g_string_append_unichar(out, c);
+    }
+    return g_strstrip(g_string_free(out, FALSE));
+}
+
 char *rl_text_dup_count(uint64_t count) { return g_strdup_printf("%'" PRIu64, count); }
 
 /* A leading quote counts, because a spreadsheet strips it and reads on, across tabs and lines. */

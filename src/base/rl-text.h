@@ -15,6 +15,13 @@ char *rl_text_dup_display(const char *bytes);
 /* As rl_text_dup_display(), cut to at most max_chars characters with an ellipsis. */
 char *rl_text_dup_short(const char *bytes, size_t max_chars);
 
+/* The ASCII twin of a dash, a space or a full-width form, as word processors and East Asian
+ * keyboards produce them. 0 for what is invisible, such as a byte order mark. */
+gunichar rl_text_fold_char(gunichar c);
+
+/* A typed or pasted value as it looks: valid UTF-8, folded, with no space at either end. */
+char *rl_text_dup_folded(const char *bytes);
+
 /* A count for people, with the locale's digit groups. */
 char *rl_text_dup_count(uint64_t count);
 

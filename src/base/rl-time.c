@@ -34,11 +34,11 @@ static gboolean scale_digits(const char *digits, int64_t exponent, int64_t *valu
 }
 
 gboolean rl_time_parse(const char *text, int64_t *time_ns, GError **error) {
-    g_autofree char *shown = rl_text_dup_display(text);
-    g_autoptr(GRegex) regex = g_regex_new("^\\s*([-+−]?)(?=[.,]?[0-9])([0-9]*)(?:([.,])([0-9]*))?"
-                                          "(?:[eE]([-+]?[0-9]{1,9}))?\\s*(\\S*)\\s*$",
+    g_autofree char *shown = rl_text_dup_short(text, 60);
+    g_autoptr(GRegex) regex = g_regex_new("^([-+]?)(?=[.,]?[0-9])([0-9]*+)(?:([.,])([0-9]*+))?"
+                                          "(?:[eE]([-+]?[0-9]{1,9}))? *+(\\S*+)$",
                                           0, 0, NULL);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = rl_text_dup_folded(text);
     g_autoptr(GMatchInfo) match = NULL;
     g_auto(GStrv) parts =
         g_regex_match(regex, valid, 0, &match) ? g_match_info_fetch_all(match) : NULL;
@@ -53,8 +53,9 @@ gboolean rl_time_parse(const char *text, int64_t *time_ns, GError **error) {
     }
     const char *whole = parts[2], *fraction = parts[4];
     if (*parts[3] == ',' && strlen(fraction) == 3 && *whole > '0' && strlen(whole) <= 3) {
-        g_autoptr(GString) with_point = g_string_new(shown);
-        g_autoptr(GString) without = g_string_new(shown);
+        g_autofree char *plain = rl_text_dup_short(valid, 60);
+        g_autoptr(GString) with_point = g_string_new(plain);
+        g_autoptr(GString) without = g_string_new(plain);
         g_string_replace(with_point, ",", ".", 1);
         g_string_replace(without, ",", "", 1);
         g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX, _("“%s” is ambiguous; type %s or %s"), shown,

@@ -57,6 +57,25 @@ static gboolean parse_selection(const char *filter, const char *from, const char
     return args->selection.filter != NULL;
 }
 
+gboolean rl_cli_fail_usage(const RlCommand *command, GError **error) {
+    g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX, _("usage: %s %s; see “%s --help”"),
+                g_get_prgname(), _(command->operands), g_get_prgname());
+    return FALSE;
+}
+
+static gboolean fail_option(GStrv argv, const GError *cause, GError **error) {
+    for (; *argv; argv++)
+        if (**argv == '-' && g_str_has_suffix(cause->message, *argv) &&
+            g_file_test(*argv, G_FILE_TEST_EXISTS)) {
+            g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
+                                _("reads as an option; to name the file, put ./ before it"));
+            rl_error_prefix_path(error, *argv);
+            return FALSE;
+        }
+    g_propagate_error(error, g_error_copy(cause));
+    return FALSE;
+}
+
 gboolean rl_cli_parse(const RlCommand *command, const GOptionEntry *own_options,
                       const char *epilogue, GStrv argv, RlCliArgs *args, GError **error) {
     g_autofree char *filter = NULL, *from = NULL, *to = NULL, *format = NULL, *by = NULL;
@@ -84,18 +103,22 @@ gboolean rl_cli_parse(const RlCommand *command, const GOptionEntry *own_options,
         command->options & RL_CLI_BY_LANE ? by_options : NULL, operands};
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_strict_posix(context, (command->options & RL_CLI_COMMAND) != 0);
     g_option_context_set_summary(context, _(command->summary));
     g_option_context_set_description(context, epilogue);
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         if (groups[i])
             g_option_context_add_main_entries(context, groups[i], textdomain(NULL));
     g_auto(GStrv) rest = g_strdupv(argv);
-    if (!g_option_context_parse_strv(context, &rest, error))
-        return FALSE;
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &rest, &cause))
+        return fail_option(argv, cause, error);
     args->n_operands = args->operands ? g_strv_length(args->operands) : 0;
-    if (args->n_operands < command->min_operands || args->n_operands > command->max_operands) {
-        g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX, _("usage: %s %s; see “%s --help”"),
-                    g_get_prgname(), command->operands, g_get_prgname());
+    if (args->n_operands < command->min_operands || args->n_operands > command->max_operands)
+        return rl_cli_fail_usage(command, error);
+    if (!(command->options & RL_CLI_COMMAND) && args->operands &&
+        g_strv_contains((const char *const *)args->operands, "")) {
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX, _("a file name is empty"));
         return FALSE;
     }
     guint format_choice, by_choice;
@@ -133,16 +156,16 @@ static RlRun *end_load(RlRun *run, const char *name, RlProgress *progress) {
     return run;
 }
 
-RlRun *rl_cli_load_spilling(const char *path, const char *output, double memory_mb,
-                            GError **error) {
+RlRun *rl_cli_load_spilling(const char *path, const char *label, const char *output,
+                            double memory_mb, GError **error) {
     if (!(memory_mb > 0)) {
         g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX, _("--memory must be above 0"));
         return NULL;
     }
     /* Each thread's arena takes 64 MB of address space, and eight would use up a `ulimit -v`. */
     mallopt(M_ARENA_MAX, 2);
-    g_autofree char *name = rl_text_dup_display(path);
-    RlProgress *progress = rl_progress_start(path);
+    g_autofree char *name = rl_text_dup_display(label);
+    RlProgress *progress = rl_progress_start(label);
     return end_load(rl_run_load_spilling(path, output, (size_t)(MIN(memory_mb, 1e12) * 1e6),
                                          rl_progress_get_job(progress), error),
                     name, progress);
@@ -179,4 +202,16 @@ gboolean rl_cli_write(GString *text) {
     const gboolean ok = fwrite(text->str, 1, text->len, stdout) == text->len;
     g_string_truncate(text, 0);
     return ok;
+}
+
+void rl_cli_write_line(const char *text) {
+    g_autoptr(GString) line = g_string_new(text);
+    rl_cli_write(g_string_append_c(line, '\n'));
+}
+
+void rl_cli_write_rest(size_t n) {
+    g_autofree char *count = rl_text_dup_count(n);
+    g_autofree char *text = g_strdup_printf(ngettext("and %s more", "and %s more", n), count);
+    if (n > 0)
+        rl_cli_write_line(text);
 }

@@ -11,6 +11,7 @@ typedef enum {
     RL_CLI_SELECTION = 1 << 0, /* --filter, --from and --to. */
     RL_CLI_FORMAT = 1 << 1,
     RL_CLI_BY_LANE = 1 << 2,
+    RL_CLI_COMMAND = 1 << 3, /* The operands are another program's command line. */
 } RlCliOptions;
 
 typedef struct {
@@ -25,22 +26,24 @@ void rl_cli_args_clear(RlCliArgs *args);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlCliArgs, rl_cli_args_clear)
 
 typedef struct {
-    const char *name; /* NULL for the window. */
-    const char *operands;
-    const char *summary; /* Untranslated, like the options' help. */
+    const char *name;               /* NULL for the window. */
+    const char *operands, *summary; /* Untranslated, like the options' help. */
     guint min_operands, max_operands;
     RlCliOptions options;
     /* Returns RL_EXIT_ERROR with the error set, or with it unset once it has said why itself. */
     RlExit (*run)(GStrv argv, GError **error);
 } RlCommand;
 
-extern const RlCommand rl_command_convert, rl_command_dump, rl_command_export, rl_command_info,
-    rl_command_stats;
+extern const RlCommand rl_command_analyze, rl_command_convert, rl_command_dump, rl_command_export,
+    rl_command_info, rl_command_record, rl_command_stats;
 
 /* Parses a command's arguments; argv[0] is skipped. Its own options may be NULL. Text options are
  * best taken as G_OPTION_ARG_FILENAME, which passes the bytes whatever the locale. */
 gboolean rl_cli_parse(const RlCommand *command, const GOptionEntry *own_options,
                       const char *epilogue, GStrv argv, RlCliArgs *args, GError **error);
+
+/* Returns FALSE. */
+gboolean rl_cli_fail_usage(const RlCommand *command, GError **error);
 
 /* Leaves the user's language and numbers for the rest of the command. Readers put words into a run,
  * such as its warnings, so call this before loading one for output that programs read. Parsing
@@ -65,10 +68,15 @@ GArray *rl_cli_parse_notes(GStrv specs, GError **error);
 /* Loads a run, with progress on a terminal, and prints its warnings. The selection may be NULL. */
 RlRun *rl_cli_load(const char *path, const RlSelection *selection, GError **error);
 
-/* The same through rl_run_load_spilling(). */
-RlRun *rl_cli_load_spilling(const char *path, const char *output, double memory_mb, GError **error);
+/* The same through rl_run_load_spilling(), with a name for the progress and the warnings. */
+RlRun *rl_cli_load_spilling(const char *path, const char *label, const char *output,
+                            double memory_mb, GError **error);
 
 void rl_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Writes to standard output and empties the string. main() reports a failure at the end. */
 gboolean rl_cli_write(GString *text);
+void rl_cli_write_line(const char *text);
+
+/* Says how many rows of a list are left out, if any are. */
+void rl_cli_write_rest(size_t n);

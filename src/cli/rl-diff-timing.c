@@ -1,6 +1,7 @@
 #include "cli/rl-diff-timing.h"
 
 #include "analysis/rl-attribute-summary.h"
+#include "analysis/rl-blame.h"
 #include "analysis/rl-headline.h"
 #include "base/rl-text.h"
 #include "cli/rl-table.h"
@@ -18,11 +19,6 @@ static const RlTableColumn columns[] = {
     {"change", N_("Change"), TRUE},
     {"note", N_("Relative"), TRUE},
 };
-
-static void write_line(const char *text) {
-    g_autoptr(GString) line = g_string_new(text);
-    rl_cli_write(g_string_append_c(line, '\n'));
-}
 
 static void add_change(RlTable *table, RlOutputFormat format, int64_t change_ns) {
     if (format != RL_OUTPUT_TEXT) {
@@ -61,29 +57,27 @@ static void write_suspects(const RlComparison *comparison, guint n, RlOutputForm
     static const RlTableColumn own[] = {{"name", N_("Suspect"), FALSE},
                                         {"rank", N_("Rank"), TRUE},
                                         {"thread", N_("Thread"), TRUE},
-                                        {"change", N_("Change"), TRUE}};
+                                        {"change", N_("Change"), TRUE},
+                                        {"critical_path", N_("On the critical path"), TRUE},
+                                        {"blame", N_("Waiting caused"), TRUE}};
     const RlRun *run = comparison->runs[1];
-    const char *outside = json ? "(outside MPI)" : _("(outside MPI)");
-    RlTable *table = rl_table_new(format, own, G_N_ELEMENTS(own), json, "suspects");
+    const gboolean has_all = json || comparison->is_weighed;
+    RlTable *table =
+        rl_table_new(format, own, G_N_ELEMENTS(own) - (has_all ? 0 : 2), json, "suspects");
     for (guint i = 0; i < n; i++) {
         const RlSuspect *suspect = &g_array_index(comparison->suspects, RlSuspect, i);
-        rl_table_add_text(table, suspect->category == RL_NO_CATEGORY
-                                     ? outside
-                                     : run->categories[suspect->category].name);
+        rl_table_add_text(table, rl_blame_get_name(run, suspect->category, !json));
         rl_table_add_int(table, run->lanes[suspect->lane].rank);
         rl_table_add_int(table, run->lanes[suspect->lane].thread);
         add_change(table, format, suspect->change_ns);
+        const int64_t effects_ns[] = {suspect->path_ns, suspect->waited_ns};
+        for (size_t k = 0; k < G_N_ELEMENTS(effects_ns) && has_all; k++)
+            if (comparison->is_weighed)
+                add_change(table, format, effects_ns[k]);
+            else
+                rl_table_add_text(table, NULL);
     }
     rl_table_finish(table);
-}
-
-static void write_rest(size_t n, size_t n_shown) {
-    g_autofree char *count = rl_text_dup_count(n - n_shown);
-    g_autofree char *text =
-        g_strdup_printf(ngettext("and %s more", "and %s more", n - n_shown), count);
-    if (n > n_shown)
-        write_line(text);
-    write_line("");
 }
 
 static void write_attributes(const RlAttributeDiff *diff) {
@@ -104,21 +98,41 @@ static void write_attributes(const RlAttributeDiff *diff) {
         n_shown++;
     }
     rl_table_finish(table);
-    write_rest(n, n_shown);
+    rl_cli_write_rest(n - n_shown);
+    rl_cli_write_line("");
+}
+
+static void write_efficiency(const RlEfficiency *runs) {
+    static const RlTableColumn own[] = {
+        {"name", N_("Efficiency"), FALSE}, {"a", "A", TRUE}, {"b", "B", TRUE}};
+    if (!runs[0].is_known && !runs[1].is_known)
+        return;
+    RlTable *table = rl_table_new(RL_OUTPUT_TEXT, own, G_N_ELEMENTS(own), NULL, NULL);
+    for (RlFactor i = 0; i < RL_N_FACTORS; i++) {
+        rl_table_add_text(table, rl_factor_get_title(i));
+        for (guint r = 0; r < 2; r++) {
+            g_autofree char *text = rl_efficiency_dup_factor(&runs[r], i);
+            rl_table_add_text(table, text);
+        }
+    }
+    rl_table_finish(table);
+    rl_cli_write_line("");
 }
 
 static void write_lead(const RlComparison *comparison, const RlDiffOptions *options) {
     g_autoptr(RlHeadline) headline = rl_headline_new(comparison);
-    write_line(headline->text->str);
-    write_line("");
+    rl_cli_write_line(headline->text->str);
+    rl_cli_write_line("");
     const guint n_shown = MIN(comparison->suspects->len, MAX_SUSPECTS_IN_TEXT);
     if (n_shown > 0) {
         write_suspects(comparison, n_shown, RL_OUTPUT_TEXT, NULL);
-        write_rest(comparison->suspects->len, n_shown);
+        rl_cli_write_rest(comparison->suspects->len - n_shown);
+        rl_cli_write_line("");
     }
     g_autoptr(RlAttributeDiff) diff = rl_attribute_diff_new(
         comparison->runs[0]->attributes, comparison->runs[1]->attributes, options, NULL, NULL);
     write_attributes(diff);
+    write_efficiency(comparison->efficiencies);
 }
 
 static void write_json(const RlComparison *comparison, const RlCliArgs *args) {
@@ -127,6 +141,10 @@ static void write_json(const RlComparison *comparison, const RlCliArgs *args) {
     rl_json_open_object(json, "duration");
     rl_json_add_seconds(json, "a", comparison->lengths_ns[0]);
     rl_json_add_seconds(json, "b", comparison->lengths_ns[1]);
+    rl_json_close_object(json);
+    rl_json_open_object(json, "efficiency");
+    rl_efficiency_add_to_json(&comparison->efficiencies[0], json, "a");
+    rl_efficiency_add_to_json(&comparison->efficiencies[1], json, "b");
     rl_json_close_object(json);
     write_rows(comparison, args, json);
     write_suspects(comparison, comparison->suspects->len, RL_OUTPUT_JSON, json);
@@ -139,11 +157,15 @@ static void write_json(const RlComparison *comparison, const RlCliArgs *args) {
 }
 
 RlExit rl_diff_timing_run(const RlCliArgs *args, const RlDiffOptions *options, double max_percent,
-                          GError **error) {
+                          gboolean needs_waits, GError **error) {
     g_autoptr(RlRun) a = rl_cli_load(args->operands[0], &args->selection, error);
     g_autoptr(RlRun) b = a ? rl_cli_load(args->operands[1], &args->selection, error) : NULL;
     if (!b)
         return RL_EXIT_ERROR;
+    if (needs_waits) {
+        rl_waits_get(a);
+        rl_waits_get(b);
+    }
     g_autoptr(RlComparison) comparison = rl_comparison_new(a, b, &args->selection);
     if (args->format == RL_OUTPUT_TEXT)
         write_lead(comparison, options);

@@ -17,7 +17,7 @@ static gboolean parse_tolerance(const char *option, const char *text, double *to
 
 /* Takes "5", "2.5", "2,5" and "5 %". */
 static gboolean parse_percent(const char *text, double *percent, GError **error) {
-    g_autofree char *number = g_strstrip(g_strdup(text));
+    g_autofree char *number = rl_text_dup_folded(text);
     if (g_str_has_suffix(number, "%"))
         number[strlen(number) - 1] = '\0';
     if (*g_strchomp(number) && rl_tolerance_parse(number, percent, NULL))
@@ -35,12 +35,14 @@ static gboolean has_timing_options(const RlCliArgs *args) {
 }
 
 static RlExit run_diff(GStrv argv, GError **error) {
-    gboolean of_attributes = FALSE;
+    gboolean of_attributes = FALSE, needs_waits = FALSE;
     g_autofree char *delta = NULL, *relative = NULL, *fail_above = NULL;
     g_auto(GStrv) ignore = NULL;
     const GOptionEntry own_options[] = {
         {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, &fail_above,
          N_("Exit with 1 if B is longer than A by more than this"), N_("PERCENT")},
+        {"waits", 0, 0, G_OPTION_ARG_NONE, &needs_waits,
+         N_("Weigh the suspects by their waits even in very large runs"), NULL},
         {"attributes", 0, 0, G_OPTION_ARG_NONE, &of_attributes,
          N_("Compare the metadata of two runs, or the attributes of any two HDF5 files"), NULL},
         {"delta", 0, 0, G_OPTION_ARG_FILENAME, &delta, N_("Count numbers this close as the same"),
@@ -58,10 +60,11 @@ static RlExit run_diff(GStrv argv, GError **error) {
               "if an attribute differs. It is 2 on an error, and otherwise 0."),
             argv, &args, error))
         return RL_EXIT_ERROR;
-    if (of_attributes && (fail_above || has_timing_options(&args))) {
-        g_set_error_literal(error, RL_ERROR, RL_ERROR_SYNTAX,
-                            _("--by, --fail-above, --filter, --from and --to are for timing and do "
-                              "not go with --attributes"));
+    if (of_attributes && (fail_above || needs_waits || has_timing_options(&args))) {
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_SYNTAX,
+            _("--by, --fail-above, --filter, --from, --to and --waits are for timing "
+              "and do not go with --attributes"));
         return RL_EXIT_ERROR;
     }
     RlDiffOptions options = {.ignore = (const char *const *)ignore};
@@ -74,7 +77,7 @@ static RlExit run_diff(GStrv argv, GError **error) {
     double max_percent = INFINITY;
     if (fail_above && !parse_percent(fail_above, &max_percent, error))
         return RL_EXIT_ERROR;
-    return rl_diff_timing_run(&args, &options, max_percent, error);
+    return rl_diff_timing_run(&args, &options, max_percent, needs_waits, error);
 }
 
 const RlCommand rl_command_diff = {

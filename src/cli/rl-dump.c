@@ -181,5 +181,5 @@ static RlExit run_dump(GStrv argv, GError **error) {
 }
 
 const RlCommand rl_command_dump = {
-    "dump",           "RUN",   N_("List every state, instant and message as TSV"), 1, 1,
+    "dump",           N_("RUN"), N_("List every state, instant and message as TSV"), 1, 1,
     RL_CLI_SELECTION, run_dump};

@@ -9,14 +9,14 @@
 
 /* The options as typed; NULL where one was not given. */
 typedef struct {
-    char *output, *view_output, *preset, *size, *dpi, *title, *theme, *parts, *layout, *align;
+    char *output, *view_output, *preset, *size, *dpi, *title, *theme, *parts, *layout, *align, *why;
     GStrv notes;
-    gboolean hides_arrows;
+    gboolean hides_arrows, shades_waits, shows_path;
 } Options;
 
 static void clear_options(Options *o) {
-    char *const texts[] = {o->output, o->view_output, o->preset, o->size,   o->dpi,
-                           o->title,  o->theme,       o->parts,  o->layout, o->align};
+    char *const texts[] = {o->output, o->view_output, o->preset, o->size,  o->dpi, o->title,
+                           o->theme,  o->parts,       o->layout, o->align, o->why};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(o->notes);
@@ -38,7 +38,8 @@ static gboolean parse(GStrv argv, Options *o, RlCliArgs *args, GError **error) {
         {"theme", 0, 0, G_OPTION_ARG_FILENAME, &o->theme,
          N_("Colours on a light or a dark ground, or greys with patterns"), "light|dark|grey"},
         {"parts", 0, 0, G_OPTION_ARG_FILENAME, &o->parts,
-         N_("Any of title,legend,overview,headline,attributes,changes; or all, or none"),
+         N_("Any of title,legend,overview,headline,attributes,changes,efficiency,causes; or all, "
+            "or none"),
          N_("LIST")},
         {"layout", 0, 0, G_OPTION_ARG_FILENAME, &o->layout,
          N_("For two runs: stacked, interleaved or difference"), N_("NAME")},
@@ -46,6 +47,13 @@ static gboolean parse(GStrv argv, Options *o, RlCliArgs *args, GError **error) {
          N_("For two runs: start, iteration, or iteration:STATE"), N_("HOW")},
         {"no-messages", 0, 0, G_OPTION_ARG_NONE, &o->hides_arrows, N_("Leave out the arrows"),
          NULL},
+        {"shade-waits", 0, 0, G_OPTION_ARG_NONE, &o->shades_waits,
+         N_("Shade the waiting part of each call"), NULL},
+        {"critical-path", 0, 0, G_OPTION_ARG_NONE, &o->shows_path, N_("Draw the critical path"),
+         NULL},
+        {"why", 0, 0, G_OPTION_ARG_FILENAME, &o->why,
+         N_("Light the chain that made the call at 0.3s@5 wait; b: before it for the second run"),
+         N_("PLACE")},
         RL_CLI_NOTE_OPTION(&o->notes),
         {"save-view", 0, 0, G_OPTION_ARG_FILENAME, &o->view_output,
          N_("Write a view that draws this figure again"), N_("FILE")},
@@ -140,6 +148,24 @@ static gboolean take_alignment(RlSavedView *saved, const char *text, GError **er
     return TRUE;
 }
 
+static gboolean take_wait_marks(RlSavedView *saved, const Options *o, GError **error) {
+    saved->wait_marks.shades_waits |= o->shades_waits;
+    saved->wait_marks.shows_path |= o->shows_path;
+    RlNote place;
+    if (!o->why)
+        return TRUE;
+    if (rl_note_parse_place(o->why, &place, NULL) && place.kind == RL_NOTE_CALLOUT &&
+        saved->run_paths[place.run]) {
+        saved->wait_marks.why =
+            (RlQuestion){TRUE, place.run, place.rank, place.thread, place.range.from_ns};
+        return TRUE;
+    }
+    g_autofree char *shown = rl_text_dup_short(o->why, 60);
+    g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX,
+                _("--why: “%s” is not a time and a rank of a run, such as 0.3s@5"), shown);
+    return FALSE;
+}
+
 static gboolean take_options(RlSavedView *saved, const Options *o, const RlSelection *selection,
                              GError **error) {
     RlFigureOptions *figure = &saved->figure;
@@ -154,7 +180,7 @@ static gboolean take_options(RlSavedView *saved, const Options *o, const RlSelec
         !take_theme(figure, o->theme, error) ||
         !take_parts(figure, o->parts, saved->run_paths[1] ? 2 : 1, error) ||
         !take_size(figure, o, error) || !take_layout(saved, o->layout, error) ||
-        !take_alignment(saved, o->align, error))
+        !take_alignment(saved, o->align, error) || !take_wait_marks(saved, o, error))
         return FALSE;
     if (!saved->run_paths[1] && (o->layout || o->align))
         rl_cli_warn(_("--layout and --align do nothing for a single run"));
@@ -190,14 +216,13 @@ static gboolean check_view_output(const char *path, GError **error) {
         rl_error_prefix_path(error, path);
         return FALSE;
     }
-    g_autoptr(RlOutput) draft =
-        rl_saved_view_check_path(path, error) ? rl_output_begin(path, error) : NULL;
-    return draft != NULL;
+    return rl_saved_view_check_path(path, error) && rl_output_try(path, error);
 }
 
 static gboolean check_outputs(const Options *o, const RlSavedView *saved, GError **error) {
     return check_output(o->output, saved, error) && check_output(o->view_output, saved, error) &&
-           (!o->output || rl_figure_find_format(o->output, &(RlFigureFormat){0}, error)) &&
+           (!o->output || (rl_figure_find_format(o->output, &(RlFigureFormat){0}, error) &&
+                           rl_output_try(o->output, error))) &&
            (!o->view_output || check_view_output(o->view_output, error));
 }
 
@@ -263,7 +288,7 @@ static RlExit run_export(GStrv argv, GError **error) {
 }
 
 const RlCommand rl_command_export = {"export",
-                                     "(RUN [RUN] | VIEW) -o FILE",
+                                     N_("(RUN [RUN] | VIEW) -o FILE"),
                                      N_("Write a figure of one or two runs, or of a saved view"),
                                      1,
                                      RL_MAX_RUNS,

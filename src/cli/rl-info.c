@@ -100,5 +100,5 @@ static RlExit run_info(GStrv argv, GError **error) {
     return RL_EXIT_OK;
 }
 
-const RlCommand rl_command_info = {"info",        "RUN",   N_("Say what a run holds"), 1, 1,
+const RlCommand rl_command_info = {"info",        N_("RUN"), N_("Say what a run holds"), 1, 1,
                                    RL_CLI_FORMAT, run_info};

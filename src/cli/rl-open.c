@@ -10,7 +10,7 @@
 
 static const RlCommand command = {
     NULL,
-    "[RUN [RUN] | VIEW]",
+    N_("[RUN [RUN] | VIEW]"),
     N_("Show one run of a parallel program on a timeline, or compare two"),
     0,
     RL_MAX_RUNS,
@@ -35,17 +35,23 @@ static gboolean check_path(const char *path, gboolean is_alone, GError **error) 
 
 RlExit rl_open_run(GStrv argv, const RlCommand *const *commands, RlWindowFunc show_window,
                    GError **error) {
-    gboolean wants_sample = FALSE, wants_version = FALSE;
+    gboolean wants_sample = FALSE, wants_version = FALSE, is_launched = FALSE;
     g_auto(GStrv) note_specs = NULL;
     const GOptionEntry options[] = {
         {"sample", 0, 0, G_OPTION_ARG_NONE, &wants_sample, N_("Open the two sample runs"), NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_("Print the version"), NULL},
+        {"from-desktop", 0, 0, G_OPTION_ARG_NONE, &is_launched,
+         N_("Say in the window why a file cannot be opened"), NULL},
         RL_CLI_NOTE_OPTION(&note_specs),
         G_OPTION_ENTRY_NULL};
     g_autofree char *list = dup_command_list(commands);
     g_auto(RlCliArgs) args = {0};
-    if (!rl_cli_parse(&command, options, list, argv, &args, error))
-        return RL_EXIT_ERROR;
+    if (!rl_cli_parse(&command, options, list, argv, &args, error)) {
+        if (!is_launched || !show_window || args.n_operands <= RL_MAX_RUNS)
+            return RL_EXIT_ERROR;
+        g_clear_error(error);
+        return show_window(NULL, error) ? RL_EXIT_OK : RL_EXIT_ERROR;
+    }
     if (wants_version) {
         g_print("rankline %s\n", RL_VERSION);
         return RL_EXIT_OK;
@@ -57,7 +63,7 @@ RlExit rl_open_run(GStrv argv, const RlCommand *const *commands, RlWindowFunc sh
     g_auto(GStrv) samples = wants_sample && args.n_operands == 0 ? rl_paths_dup_samples() : NULL;
     GStrv paths = samples ? samples : args.operands;
     for (size_t i = 0; paths && paths[i]; i++) {
-        if (!check_path(paths[i], !paths[1], error))
+        if (!is_launched && !check_path(paths[i], !paths[1], error))
             return RL_EXIT_ERROR;
         request.paths[i] = paths[i];
     }

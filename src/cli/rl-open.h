@@ -4,7 +4,7 @@
 #include "cli/rl-cli.h"
 #include "view/rl-request.h"
 
-/* Shows the window until it is closed. */
+/* Shows the window until it is closed. With no request, it says that there were too many files. */
 typedef gboolean (*RlWindowFunc)(const RlRequest *request, GError **error);
 
 /* The commands, ended by NULL, are for the help. A build without a window passes NULL for it. */

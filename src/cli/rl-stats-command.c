@@ -36,6 +36,6 @@ static RlExit run_stats(GStrv argv, GError **error) {
 }
 
 const RlCommand rl_command_stats = {
-    "stats",  "RUN", N_("Sum up the time in each state"),
-    1,        1,     RL_CLI_SELECTION | RL_CLI_FORMAT | RL_CLI_BY_LANE,
+    "stats",  N_("RUN"), N_("Sum up the time in each state"),
+    1,        1,         RL_CLI_SELECTION | RL_CLI_FORMAT | RL_CLI_BY_LANE,
     run_stats};

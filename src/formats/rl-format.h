@@ -20,3 +20,4 @@ extern const RlFormat rl_format_clog1;
 extern const RlFormat rl_format_clog2;
 extern const RlFormat rl_format_hdf5;
 extern const RlFormat rl_format_otf2;
+extern const RlFormat rl_format_recording;

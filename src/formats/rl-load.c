@@ -10,8 +10,9 @@
 #include <string.h>
 
 /* CLOG 1 has no signature, so it is tried last. In a folder of several formats, the first wins. */
-static const RlFormat *const formats[] = {&rl_format_clog2, &rl_format_otf2, &rl_format_hdf5,
-                                          &rl_format_chrome, &rl_format_clog1};
+static const RlFormat *const formats[] = {&rl_format_recording, &rl_format_clog2,
+                                          &rl_format_otf2,      &rl_format_hdf5,
+                                          &rl_format_chrome,    &rl_format_clog1};
 
 static const RlFormat *recognize(const RlSource *source) {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
@@ -61,8 +62,15 @@ static gboolean load_folder(const char *folder, RlRun **run, RlJob *job, GError 
     if (!entries)
         return FALSE;
     g_autoptr(GPtrArray) entry_formats = g_ptr_array_new();
+    g_autoptr(GError) denial = NULL;
     for (guint i = 0; i < entries->len; i++) {
-        g_autoptr(RlSource) source = rl_source_open(entries->pdata[i], NULL);
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(RlSource) source = rl_source_open(entries->pdata[i], &cause);
+        if (!denial && g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_ACCES)) {
+            g_autofree char *name = g_path_get_basename(entries->pdata[i]);
+            denial = g_steal_pointer(&cause);
+            rl_error_prefix_path(&denial, name);
+        }
         g_ptr_array_add(entry_formats, source ? (gpointer)recognize(source) : NULL);
     }
     g_autoptr(GError) first_error = NULL;
@@ -85,7 +93,9 @@ static gboolean load_folder(const char *folder, RlRun **run, RlJob *job, GError 
             first_error = g_steal_pointer(&cause);
     }
     g_set_error_literal(error, RL_ERROR, RL_ERROR_FORMAT,
-                        first_error ? first_error->message : _("the folder holds no trace"));
+                        first_error ? first_error->message
+                        : denial    ? denial->message
+                                    : _("the folder holds no trace"));
     return FALSE;
 }
 
@@ -112,10 +122,8 @@ RlRun *rl_run_load(const char *path, RlJob *job, GError **error) {
 
 RlRun *rl_run_load_spilling(const char *path, const char *output, size_t max_held_bytes, RlJob *job,
                             GError **error) {
-    RlOutput *trial = rl_output_begin(output, error);
-    if (!trial)
+    if (!rl_output_try(output, error))
         return NULL;
-    rl_output_free(trial);
     g_autofree char *folder = rl_output_dup_folder(output);
     const RlSpill spill = {folder, max_held_bytes, job};
     rl_spill_set_thread_default(rl_stored_check_path(output, NULL) ? &spill : NULL);

@@ -179,7 +179,7 @@ static void match_batch(RlMatcher *matcher, const RlMessage *messages, size_t n)
             message->lane != RL_NO_LANE
                 ? rl_message_table_meet(&matcher->waiting, message, hashes[i])
                 : NULL;
-        if (!partner)
+        if (!partner || partner->lane == RL_HIDDEN_LANE || message->lane == RL_HIDDEN_LANE)
             continue;
         const RlMessage *send = message->is_send ? message : partner;
         const RlMessage *recv = message->is_send ? partner : message;
@@ -198,6 +198,10 @@ void rl_matcher_message(RlMatcher *matcher, const RlMessage *message) {
 void rl_matcher_add_messages(RlMatcher *matcher, const RlMessage *messages, size_t n) {
     for (size_t i = 0; i < n; i += RL_BATCH_SIZE)
         match_batch(matcher, messages + i, MIN(n - i, RL_BATCH_SIZE));
+}
+
+gboolean rl_matcher_has_sends(const RlMatcher *matcher, const RlChannel *channel, size_t n) {
+    return rl_message_table_count_sends(&matcher->waiting, channel, n) == n;
 }
 
 /* The last step of matching. Its functions return FALSE once it is cancelled. */
@@ -234,7 +238,8 @@ static gboolean leave_messages(Leaving *leaving, uint32_t link) {
             .peer_rank = message->peer_rank,
             .tag = message->channel.tag,
         };
-        rl_builder_add_leftover(matcher->builder, message->lane, &leftover);
+        if (message->lane != RL_HIDDEN_LANE)
+            rl_builder_add_leftover(matcher->builder, message->lane, &leftover);
         link = waiting->next;
         if (!goes_on(leaving))
             return FALSE;
@@ -242,7 +247,7 @@ static gboolean leave_messages(Leaving *leaving, uint32_t link) {
     return TRUE;
 }
 
-gboolean rl_matcher_finish_job(RlMatcher *matcher, RlJob *job, GError **error) {
+gboolean rl_matcher_finish(RlMatcher *matcher, RlJob *job, GError **error) {
     Leaving leaving = {matcher, job, error, 0};
     for (size_t i = 0; i < matcher->stacks.length; i++) {
         const RlColumn *stack = (const RlColumn *)matcher->stacks.data + i;
@@ -268,5 +273,3 @@ gboolean rl_matcher_finish_job(RlMatcher *matcher, RlJob *job, GError **error) {
                         matcher->n_reversed);
     return TRUE;
 }
-
-void rl_matcher_finish(RlMatcher *matcher) { rl_matcher_finish_job(matcher, NULL, NULL); }

@@ -28,6 +28,9 @@ typedef struct {
     int32_t tag;
 } RlChannel;
 
+/* As a message's lane: it takes its partner, and neither is shown. */
+#define RL_HIDDEN_LANE (RL_NO_LANE - 1)
+
 typedef struct {
     int64_t time_ns;
     int64_t bytes;
@@ -49,8 +52,8 @@ void rl_matcher_message(RlMatcher *matcher, const RlMessage *message);
 void rl_matcher_add_marks(RlMatcher *matcher, const RlMark *marks, const bool *are_ends, size_t n);
 void rl_matcher_add_messages(RlMatcher *matcher, const RlMessage *messages, size_t n);
 
-/* Turns everything still waiting into leftovers. */
-void rl_matcher_finish(RlMatcher *matcher);
+/* Whether at least n sends on the channel still wait for their receives. */
+gboolean rl_matcher_has_sends(const RlMatcher *matcher, const RlChannel *channel, size_t n);
 
-/* The same, but it can be cancelled, which matters when millions of messages are alone. */
-gboolean rl_matcher_finish_job(RlMatcher *matcher, RlJob *job, GError **error);
+/* Turns everything still waiting into leftovers. It fails only if it is cancelled. */
+gboolean rl_matcher_finish(RlMatcher *matcher, RlJob *job, GError **error);

@@ -141,3 +141,19 @@ static inline const RlMessage *rl_message_table_meet(RlMessageTable *table,
         rl_message_table_grow(table);
     return NULL;
 }
+
+/* How many sends wait on a channel, counted up to a limit. */
+static inline size_t rl_message_table_count_sends(const RlMessageTable *table,
+                                                  const RlChannel *channel, size_t limit) {
+    const size_t mask = table->n_places - 1;
+    size_t n = 0;
+    for (size_t at = rl_channel_hash(channel) & mask; table->queues[at].oldest != 0;
+         at = (at + 1) & mask) {
+        uint32_t link = table->queues[at].oldest;
+        const RlMessage *oldest = &rl_message_table_get(table, link)->message;
+        if (oldest->is_send && rl_channel_equal(&oldest->channel, channel))
+            for (; link != 0 && n < limit; link = rl_message_table_get(table, link)->next)
+                n++;
+    }
+    return n;
+}

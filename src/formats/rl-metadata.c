@@ -8,8 +8,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-static void add_value(RlAttributes *attributes, const char *object, const char *name,
-                      const char *value) {
+void rl_metadata_add_value(RlAttributes *attributes, const char *object, const char *name,
+                           const char *value) {
     const gboolean is_number =
         g_str_is_ascii(value) &&
         g_regex_match_simple("^-?(0|[1-9][0-9]*)(\\.0|\\.[0-9]*[1-9])?([eE][-+]?[0-9]{1,2})?\\z",
@@ -40,7 +40,7 @@ gboolean rl_metadata_add_setting(RlAttributes *attributes, const char *setting, 
         return FALSE;
     }
     g_autofree char *object = g_path_get_dirname(path);
-    add_value(attributes, object, strrchr(path, '/') + 1, g_strstrip(sides[1]));
+    rl_metadata_add_value(attributes, object, strrchr(path, '/') + 1, g_strstrip(sides[1]));
     return TRUE;
 }
 

@@ -4,8 +4,12 @@
 #include "base/rl-job.h"
 #include "model/rl-run.h"
 
-/* Adds `NAME=VALUE` or `GROUP/NAME=VALUE` to an unsealed set. The value is a number if reading it
- * as one loses nothing, so that "1.10" and "007" stay text. */
+/* Adds to an unsealed set. The value is a number if reading it as one loses nothing, so that "1.10"
+ * and "007" stay text. */
+void rl_metadata_add_value(RlAttributes *attributes, const char *object, const char *name,
+                           const char *value);
+
+/* The same from `NAME=VALUE` or `GROUP/NAME=VALUE`. */
 gboolean rl_metadata_add_setting(RlAttributes *attributes, const char *setting, GError **error);
 
 /* Adds the attributes of an HDF5 file, at the paths that they have there. Errors name the file. */

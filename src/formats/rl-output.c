@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct RlOutput {
@@ -63,14 +64,46 @@ char *rl_output_dup_folder(const char *path) {
     return g_path_get_dirname(target ? target : path);
 }
 
+/* rename() would replace anything but a folder, whatever its permissions. The mode is for the new
+ * file, which must not show what the old one kept private. */
+static gboolean check_target(const char *path, int *mode, GError **error) {
+    struct stat status;
+    const char *fault;
+    *mode = 0666;
+    if (stat(path, &status) != 0) {
+        if (errno != ENOENT)
+            return fail(path, error);
+        if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            return TRUE;
+        fault = _("is a link to a file that does not exist; choose another name");
+    } else if (S_ISREG(status.st_mode)) {
+        *mode = (int)(status.st_mode & 0666) | 0600;
+        return eaccess(path, W_OK) == 0 || fail(path, error);
+    } else {
+        fault = S_ISDIR(status.st_mode) ? _("is a folder, not a file")
+                                        : _("is a pipe or a device; name a file to write");
+    }
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_OUTPUT, fault);
+    rl_error_prefix_path(error, path);
+    return FALSE;
+}
+
+gboolean rl_output_try(const char *path, GError **error) {
+    g_autoptr(RlOutput) trial = rl_output_begin(path, error);
+    return trial != NULL;
+}
+
 RlOutput *rl_output_begin(const char *path, GError **error) {
+    int mode;
+    if (!check_target(path, &mode, error))
+        return NULL;
     g_autoptr(RlOutput) output = g_new0(RlOutput, 1);
     g_autofree char *target = realpath(path, NULL); /* So that a link stays a link. */
     g_autofree char *folder = rl_output_dup_folder(path);
     output->path = g_strdup(path);
     output->target = g_strdup(target ? target : path);
     output->draft = g_build_filename(folder, ".rankline-XXXXXX", NULL);
-    output->fd = g_mkstemp_full(output->draft, O_RDWR | O_CLOEXEC, 0666);
+    output->fd = g_mkstemp_full(output->draft, O_RDWR | O_CLOEXEC, mode);
     if (output->fd < 0) {
         fail(path, error);
         return NULL;
@@ -115,11 +148,14 @@ void rl_output_abandon(void) {
 }
 
 gboolean rl_output_write(const char *path, GBytes *bytes, GError **error) {
+    int mode;
+    if (!check_target(path, &mode, error))
+        return FALSE;
     g_autofree char *target = realpath(path, NULL); /* So that a link stays a link. */
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents_full(target ? target : path, g_bytes_get_data(bytes, NULL),
                                  (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_CONSISTENT,
-                                 0666, &cause))
+                                 mode, &cause))
         return TRUE;
     /* GLib's message names its temporary file, and ends with the cause. */
     const char *last = g_strrstr(cause->message, ": ");

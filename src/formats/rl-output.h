@@ -1,4 +1,5 @@
-/* An output file appears whole or not at all, and never replaces an input. Errors name the path. */
+/* An output file appears whole or not at all, and never replaces an input, a file that is
+ * read-only, or anything but a file. Errors name the path. */
 #pragma once
 
 #include <glib.h>
@@ -14,6 +15,9 @@ char *rl_output_dup_folder(const char *path);
 
 /* Fails if the path holds a trace or a saved view, whatever its name. */
 gboolean rl_output_check_spares_runs(const char *path, GError **error);
+
+/* Fails if the file could not be written, so that this is known before long work. */
+gboolean rl_output_try(const char *path, GError **error);
 
 /* A draft beside the file that it will become, for a library that writes by path. */
 typedef struct RlOutput RlOutput;

@@ -77,3 +77,12 @@ GPtrArray *rl_source_list_folder(const char *folder, GError **error) {
     free(entries);
     return paths;
 }
+
+char *rl_source_dup_missing_ranks(guint n_missing, int32_t n_ranks, int32_t first) {
+    if (n_missing == 1)
+        return g_strdup_printf(_("rank %d of %d is missing"), first, n_ranks);
+    return g_strdup_printf(ngettext("%u of %d ranks is missing, the first being rank %d",
+                                    "%u of %d ranks are missing, the first being rank %d",
+                                    n_missing),
+                           n_missing, n_ranks, first);
+}

@@ -25,3 +25,6 @@ gssize rl_source_read(const RlSource *source, int64_t offset, gpointer buffer, s
 
 /* The paths of a folder's entries, sorted, without the hidden ones. */
 GPtrArray *rl_source_list_folder(const char *folder, GError **error);
+
+/* The warning for a folder that lacks the files of some ranks. */
+char *rl_source_dup_missing_ranks(guint n_missing, int32_t n_ranks, int32_t first);

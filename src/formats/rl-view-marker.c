@@ -36,6 +36,10 @@ gboolean rl_view_marker_find(const RlSource *source) {
     g_autofree char *text = g_malloc(size + 1);
     const gssize n_read = rl_source_read(source, 0, text, size, NULL);
     squeeze(text, (size_t)MAX(n_read, 0));
+    /* The wrong quotes count too, so that the reader can name them. Curly ones are squeezed out. */
+    const gboolean is_marked = strstr(text, "\"format\":\"" RL_VIEW_MARKER "\"") ||
+                               strstr(text, "'format':'" RL_VIEW_MARKER "'") ||
+                               strstr(text, "format:" RL_VIEW_MARKER);
     /* The events of a Chrome trace may hold any key. */
-    return strstr(text, "\"format\":\"" RL_VIEW_MARKER "\"") && !strstr(text, "\"traceEvents\":");
+    return is_marked && !strstr(text, "\"traceEvents\":");
 }

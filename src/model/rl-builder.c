@@ -49,17 +49,20 @@ static inline gpointer add_bytes(RlBuilder *builder, RlPile *pile, size_t n, siz
 
 #define ADD(builder, pile, Type) ((Type *)add_bytes((builder), (pile), 1, sizeof(Type)))
 
+gboolean rl_builder_check_lanes(size_t n_lanes, GError **error) {
+    if (n_lanes > RL_MAX_LANES)
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("has more than %d lanes"), RL_MAX_LANES);
+    return n_lanes <= RL_MAX_LANES;
+}
+
 uint32_t rl_builder_lane(RlBuilder *builder, int32_t rank, int32_t thread) {
     gpointer key = rl_pair_key((uint32_t)rank, (uint32_t)thread);
     const guint found = GPOINTER_TO_UINT(g_hash_table_lookup(builder->lane_handles, key));
     if (found > 0)
         return found - 1;
-    if (builder->draft.lanes.length == RL_MAX_LANES) {
-        if (!builder->refusal)
-            builder->refusal =
-                g_error_new(RL_ERROR, RL_ERROR_LIMIT, _("has more than %d lanes"), RL_MAX_LANES);
+    if (!rl_builder_check_lanes(builder->draft.lanes.length + 1,
+                                builder->refusal ? NULL : &builder->refusal))
         return 0;
-    }
     *RL_COLUMN_PUSH(&builder->draft.lanes, RlLaneDraft) =
         (RlLaneDraft){.rank = rank, .thread = thread};
     g_hash_table_insert(builder->lane_handles, key, GSIZE_TO_POINTER(builder->draft.lanes.length));
@@ -108,6 +111,10 @@ void rl_builder_add_undrawn(RlBuilder *builder, const char *kind, uint64_t count
     else if (count > 0)
         g_array_insert_vals(
             kinds, at, &(RlUndrawn){g_string_chunk_insert(builder->run->names, kind), count}, 1);
+}
+
+const char *rl_builder_get_name(const RlBuilder *builder, uint32_t category) {
+    return ((const RlCategory *)builder->categories.data)[category].name;
 }
 
 RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category) {

@@ -35,6 +35,9 @@ uint32_t rl_builder_category(RlBuilder *builder, const char *name);
 /* Readers call this now and then, so that input past a limit, or a full disk, stops them early. */
 gboolean rl_builder_check(const RlBuilder *builder, GError **error);
 
+/* For a reader that can count its lanes before it adds them, which takes far less memory. */
+gboolean rl_builder_check_lanes(size_t n_lanes, GError **error);
+
 void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color);
 
 /* Names a lane as the format does: "python 4711 / stream 7". NULL and "" give no label. */
@@ -43,6 +46,7 @@ void rl_builder_set_label(RlBuilder *builder, uint32_t lane, const char *label);
 /* Counts records of a kind that gives no drawable. Call it once for each kind, or a few times. */
 void rl_builder_add_undrawn(RlBuilder *builder, const char *kind, uint64_t count);
 
+const char *rl_builder_get_name(const RlBuilder *builder, uint32_t category);
 RlFamily rl_builder_get_family(const RlBuilder *builder, uint32_t category);
 RlAttributes *rl_builder_get_attributes(RlBuilder *builder);
 

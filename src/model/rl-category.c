@@ -28,6 +28,14 @@ static const struct {
     {"alltoall", RL_FAMILY_COLLECTIVE},
     {"barrier", RL_FAMILY_COLLECTIVE},
     {"bcast", RL_FAMILY_COLLECTIVE},
+    {"cart_create", RL_FAMILY_COLLECTIVE},
+    {"cart_sub", RL_FAMILY_COLLECTIVE},
+    {"comm_create_", RL_FAMILY_BOOKKEEPING},
+    {"comm_create", RL_FAMILY_COLLECTIVE},
+    {"comm_dup", RL_FAMILY_COLLECTIVE},
+    {"comm_split", RL_FAMILY_COLLECTIVE},
+    {"dist_graph_create", RL_FAMILY_COLLECTIVE},
+    {"graph_create", RL_FAMILY_COLLECTIVE},
     {"exscan", RL_FAMILY_COLLECTIVE},
     {"gather", RL_FAMILY_COLLECTIVE},
     {"neighbor_", RL_FAMILY_COLLECTIVE},
@@ -61,8 +69,16 @@ char *rl_category_dup_call(const char *name) {
     return g_strv_contains(bare_calls, name) ? g_ascii_strdown(name, -1) : NULL;
 }
 
+static gboolean is_tracer_state(const char *name) {
+    return g_str_has_prefix(name, "MPE_") || g_str_has_prefix(name, "CLOG_");
+}
+
+gboolean rl_category_is_mpi(const RlCategory *category) {
+    return category->family != RL_FAMILY_USER && !is_tracer_state(category->name);
+}
+
 RlFamily rl_family_from_name(const char *name) {
-    if (g_str_has_prefix(name, "MPE_") || g_str_has_prefix(name, "CLOG_"))
+    if (is_tracer_state(name))
         return RL_FAMILY_BOOKKEEPING;
     g_autofree char *call = rl_category_dup_call(name);
     if (!call)

@@ -26,6 +26,19 @@ typedef struct {
 
 RlFamily rl_family_from_name(const char *name);
 
+/* Whether its calls can wait for other ranks. */
+static inline gboolean rl_family_communicates(RlFamily family) {
+    return family >= RL_FAMILY_SEND && family <= RL_FAMILY_COLLECTIVE;
+}
+
+/* Not the user's state, and not the tracer's. */
+gboolean rl_category_is_mpi(const RlCategory *category);
+
+/* MPE logs these inside a wait, to say which request it completed. */
+static inline gboolean rl_category_is_marker(const RlCategory *category) {
+    return category->family == RL_FAMILY_BOOKKEEPING && g_str_has_suffix(category->name, "_waited");
+}
+
 /* Translated. */
 const char *rl_family_get_title(RlFamily family);
 

@@ -57,6 +57,8 @@ static void clear_run(gpointer data) {
     g_ptr_array_unref(run->warnings);
     g_array_unref(run->undrawn);
     g_clear_pointer(&run->totals, g_array_unref);
+    if (run->waits)
+        run->free_waits(run->waits);
     g_string_chunk_free(run->names);
 }
 
@@ -80,6 +82,20 @@ void rl_run_count(RlRun *run) {
     }
     for (size_t i = 0; i < run->n_arrow_bins; i++)
         run->n_arrows += run->arrow_bins[i].n_arrows;
+}
+
+gboolean rl_run_has_mpi(const RlRun *run) {
+    for (size_t i = 0; i < run->n_lanes; i++)
+        if (rl_run_lane_has_mpi(run, &run->lanes[i]))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean rl_run_lane_has_mpi(const RlRun *run, const RlLane *lane) {
+    for (size_t i = 0; i < lane->n_categories; i++)
+        if (rl_category_is_mpi(&run->categories[lane->categories[i]]))
+            return TRUE;
+    return FALSE;
 }
 
 static gint compare_lanes(gconstpointer a, gconstpointer b) {
@@ -138,4 +154,24 @@ char *rl_undrawn_dup_text(const RlUndrawn *undrawn) {
     g_autofree char *kind = rl_text_dup_short(undrawn->kind, 120);
     g_autofree char *count = rl_text_dup_count(undrawn->count);
     return g_strdup_printf("%s: %s", kind, count);
+}
+
+gssize rl_run_find_running(const RlRun *run, const RlLane *lane, int64_t time_ns) {
+    if (!run->is_cut || time_ns > run->span.to_ns)
+        return -1;
+    gssize at = (gssize)rl_lane_leftovers_before(lane, time_ns + 1) - 1;
+    while (at >= 0 && lane->leftovers[at].kind != RL_LEFTOVER_OPEN_STATE)
+        at--;
+    return at;
+}
+
+int64_t rl_run_find_stop(const RlRun *run, const RlLane *lane) {
+    const int64_t edge_ns = lane->n_edges > 0 ? lane->time_ns[lane->n_edges - 1] : INT64_MIN;
+    const gssize running = rl_run_find_running(run, lane, run->span.to_ns);
+    if (running >= 0 &&
+        rl_category_is_mpi(rl_run_get_category(run, lane->leftovers[running].category)))
+        return MAX(edge_ns, lane->leftovers[running].time_ns);
+    return run->is_cut          ? run->span.to_ns
+           : lane->n_events > 0 ? MAX(edge_ns, lane->events[lane->n_events - 1].time_ns)
+                                : edge_ns;
 }

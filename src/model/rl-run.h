@@ -30,6 +30,7 @@ RlSpilledColumns *rl_spilled_columns_new(RlSpillFile *file);
 
 typedef struct RlRun {
     char *path;         /* As it was opened; NULL for a run built in memory. */
+    uint64_t stamp;     /* Of its files, from rl_run_load_stamped(); otherwise 0. */
     const char *format; /* Static. */
     RlRange span;       /* Of all drawables. */
     gboolean is_cut;    /* The program died or the file breaks off: open states were in progress. */
@@ -48,7 +49,9 @@ typedef struct RlRun {
     gboolean has_threads; /* Some lane's thread is not 0. */
 
     GStringChunk *names;
-    GArray *totals;     /* Kept here by rl_stats_get_totals(), and NULL until it is first called. */
+    GArray *totals; /* Kept here by rl_stats_get_totals(), and NULL until it is first called. */
+    gpointer waits; /* Likewise by rl_waits_get(). */
+    GDestroyNotify free_waits;
     GPtrArray *storage; /* GBytes that hold the columns; NULL if each is its own allocation. */
     /* NULL except after rl_run_load_spilling(). The lanes and bins then have only their lengths. */
     RlSpilledColumns *spilled;
@@ -74,6 +77,10 @@ uint32_t rl_run_find_category(const RlRun *run, const char *name);
 /* Safe for any number, as read from an instant or a leftover. */
 const RlCategory *rl_run_get_category(const RlRun *run, uint32_t category);
 
+/* Whether some state is an MPI call. */
+gboolean rl_run_has_mpi(const RlRun *run);
+gboolean rl_run_lane_has_mpi(const RlRun *run, const RlLane *lane);
+
 static inline gboolean rl_run_has_arrow_lanes(const RlRun *run, const RlArrow *arrow) {
     return arrow->send_lane < run->n_lanes && arrow->recv_lane < run->n_lanes;
 }
@@ -92,3 +99,11 @@ char *rl_run_dup_lane_name(const RlRun *run, uint32_t lane);
 static inline const char *rl_run_get_lane_label(const RlRun *run, uint32_t lane) {
     return rl_lane_get_text(&run->lanes[lane], run->lanes[lane].label);
 }
+
+/* In a run that was cut short, the place among a lane's leftovers of the state that is still open
+ * at a time; else -1. */
+gssize rl_run_find_running(const RlRun *run, const RlLane *lane, int64_t time_ns);
+
+/* When a lane stopped working: at its last record, or in a run that was cut short as it entered an
+ * MPI call for good, and else at the run's end. INT64_MIN without states and instants. */
+int64_t rl_run_find_stop(const RlRun *run, const RlLane *lane);

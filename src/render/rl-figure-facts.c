@@ -4,6 +4,7 @@
 #include "analysis/rl-attribute-summary.h"
 #include "analysis/rl-headline.h"
 #include "base/rl-text.h"
+#include "render/rl-figure-waits.h"
 #include "view/rl-figure-options.h"
 
 #include <glib/gi18n.h>
@@ -16,7 +17,7 @@ static RlFigureTable *new_attributes(const RlAttributeDiff *diff) {
         .name = "attributes",
         .columns = {{_("Changed attribute"), FALSE, 0}, {"A", FALSE, 0}, {"B", FALSE, 0}},
         .n_columns = 3,
-        .if_empty = _("none"),
+        .if_empty = C_("changed attributes", "none"),
         .n_all = rl_attribute_diff_get_counts(diff)->n_different};
     for (size_t i = 0; table->n_rows < MIN(table->n_all, RL_FIGURE_TABLE_MAX_ROWS); i++) {
         g_auto(RlAttributeSummary) summary = {0};
@@ -62,7 +63,11 @@ static RlFigureTable *new_changes(const RlViewState *state, const GArray *change
 }
 
 RlFigureFacts rl_figure_facts_gather(const RlViewState *state, guint parts) {
-    RlFigureFacts facts = {0};
+    RlFigureFacts facts = {
+        .efficiency = parts & RL_PART_EFFICIENCY ? rl_figure_waits_dup_efficiency(state) : NULL,
+        .causes = parts & RL_PART_CAUSES ? rl_figure_waits_new_causes(state) : NULL};
+    if (state->n_runs < 2)
+        return facts;
     const RlRun *a = state->runs[0], *b = state->runs[1];
     const RlSelection selection = {state->filter, RL_RANGE_ALL};
     g_autoptr(RlAttributeDiff) diff =
@@ -87,5 +92,7 @@ RlFigureFacts rl_figure_facts_gather(const RlViewState *state, guint parts) {
 void rl_figure_facts_clear(RlFigureFacts *facts) {
     g_clear_pointer(&facts->headline, g_free);
     g_clear_pointer(&facts->attributes, rl_figure_table_free);
+    g_clear_pointer(&facts->efficiency, g_free);
+    g_clear_pointer(&facts->causes, rl_figure_table_free);
     g_clear_pointer(&facts->changes, rl_figure_table_free);
 }

@@ -142,7 +142,8 @@ static void add_bars(const RlFigureTable *table, RlScene *scene, const RlTheme *
                       theme->ink);
     const double rooms[] = {zero - rect.x, rect.x + rect.width - zero};
     for (guint side = 0; side < 2; side++)
-        if (rl_scene_measure(scene, table->bar_titles[side], body) + 0.3 * font <= rooms[side])
+        if (*table->bar_titles[side] &&
+            rl_scene_measure(scene, table->bar_titles[side], body) + 0.3 * font <= rooms[side])
             rl_scene_add_text(scene, (RlPoint){zero + (side ? 0.3 : -0.3) * font, head_y},
                               table->bar_titles[side], body | (side ? 0 : RL_TEXT_END),
                               theme->faint_ink);

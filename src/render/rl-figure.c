@@ -4,6 +4,7 @@
 #include "base/rl-text.h"
 #include "render/rl-figure-facts.h"
 #include "render/rl-figure-overview.h"
+#include "render/rl-figure-waits.h"
 #include "render/rl-grey.h"
 #include "render/rl-heading.h"
 #include "render/rl-legend-strip.h"
@@ -11,7 +12,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MAX_TITLE_CHARS = 1000, N_TABLES = 2 };
+enum { MAX_TITLE_CHARS = 1000, N_TABLES = 3, N_SIDE_BY_SIDE = 2 };
 
 /* In font sizes. */
 static const double text_leading = 1.3, part_gap = 0.5, table_gap = 2;
@@ -30,7 +31,7 @@ typedef struct {
     double full_height;  /* What they would get with no parts. */
     double left, width;  /* Of the time axis. */
 
-    GStrv title, headline;
+    GStrv title, headline, efficiency;
     RlLegendContents contents;
     RlLegendStrip *legend;
     gboolean has_overview;
@@ -40,12 +41,13 @@ typedef struct {
         guint n_lines;
     } tables[N_TABLES];
     guint n_tables;
-    gboolean is_side_by_side;
+    gboolean is_side_by_side; /* The first two. */
 } Page;
 
 static void clear_page(Page *page) {
     g_strfreev(page->title);
     g_strfreev(page->headline);
+    g_strfreev(page->efficiency);
     rl_legend_contents_clear(&page->contents);
     g_clear_pointer(&page->legend, rl_legend_strip_free);
 }
@@ -151,18 +153,17 @@ static void plan_legend(Page *page) {
     warn(page, _("the legend is left out for lack of room; make the figure taller"));
 }
 
-/* Half a headline could mislead, so it is whole or absent. */
-static void plan_headline(Page *page, const char *text) {
+/* Half a text could mislead, so it is whole or absent. */
+static GStrv plan_text(Page *page, const char *text, const char *if_left_out) {
     g_auto(GStrv) lines =
         rl_scene_dup_wrapped(page->scene, text, RL_TEXT_SMALL, page->area.width, G_MAXUINT);
     const double height = g_strv_length(lines) * get_line_height(page, RL_TEXT_SMALL);
     if (!can_spare(page, height, least_share)) {
-        warn(page, _("the headline is left out for lack of room; make the figure larger or leave "
-                     "out another part"));
-        return;
+        warn(page, if_left_out);
+        return NULL;
     }
-    page->headline = g_steal_pointer(&lines);
     page->lanes_height -= height;
+    return g_steal_pointer(&lines);
 }
 
 static void plan_overview(Page *page) {
@@ -180,7 +181,7 @@ static double get_tables_height(const Page *page) {
     for (guint i = 0; i < page->n_tables; i++) {
         const double own = part_gap * page->scene->font_size +
                            rl_figure_table_get_height(page->scene, page->tables[i].n_lines);
-        height = page->is_side_by_side ? MAX(height, own) : height + own;
+        height = page->is_side_by_side && i < N_SIDE_BY_SIDE ? MAX(height, own) : height + own;
     }
     return height;
 }
@@ -196,11 +197,11 @@ static void share_width(Page *page) {
         page->tables[i].width = MIN(page->area.width, MAX(full + 4 * font, 30 * font));
     }
     const double rest = page->area.width - table_gap * font - least[0] - least[1];
-    page->is_side_by_side = page->n_tables == N_TABLES && rest >= 8 * font;
+    page->is_side_by_side = page->n_tables >= N_SIDE_BY_SIDE && rest >= 8 * font;
     const double used = MIN(rest, wanted[0] + wanted[1]);
-    for (guint i = 0; i < N_TABLES && page->is_side_by_side; i++)
+    for (guint i = 0; i < N_SIDE_BY_SIDE && page->is_side_by_side; i++)
         page->tables[i].width =
-            least[i] + used * wanted[i] / (wanted[0] + wanted[1]) + (rest - used) / N_TABLES;
+            least[i] + used * wanted[i] / (wanted[0] + wanted[1]) + (rest - used) / N_SIDE_BY_SIDE;
 }
 
 static void plan_table(Page *page, const RlFigureTable *table, const char *if_left_out) {
@@ -255,7 +256,15 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
     if (page->state->n_runs < 2)
         warn_of_one_run(page, figure->parts);
     if (facts->headline)
-        plan_headline(page, facts->headline);
+        page->headline = plan_text(page, facts->headline,
+                                   _("the headline is left out for lack of room; make the figure "
+                                     "larger or leave out another part"));
+    if (facts->efficiency)
+        page->efficiency = plan_text(page, facts->efficiency,
+                                     _("the efficiency is left out for lack of room; make the "
+                                       "figure larger or leave out another part"));
+    else if (figure->parts & RL_PART_EFFICIENCY)
+        warn(page, _("the efficiency is left out, as it needs MPI calls"));
     if (facts->changes)
         plan_table(page, facts->changes,
                    _("the top changes are left out for lack of room; make the figure larger or "
@@ -267,6 +276,12 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
     else if (page->state->n_runs > 1 && (figure->parts & RL_PART_ATTRIBUTES))
         warn(page, _("the changed attributes are left out, as neither run has any; use runs that "
                      "store attributes, or leave out this part"));
+    if (facts->causes)
+        plan_table(page, facts->causes,
+                   _("the causes of waiting are left out for lack of room; make the figure larger "
+                     "or leave out another part"));
+    else if (figure->parts & RL_PART_CAUSES)
+        warn(page, _("the causes of waiting are left out, as they need MPI calls"));
     if (figure->parts & RL_PART_OVERVIEW)
         plan_overview(page);
     grow_tables(page, 4, least_share);
@@ -292,14 +307,16 @@ static double add_lines(const Page *page, const char *group, GStrv lines, RlText
 }
 
 static void add_tables(const Page *page, double y) {
+    double bottom = y;
     for (guint i = 0; i < page->n_tables; i++) {
+        const gboolean is_paired = page->is_side_by_side && i < N_SIDE_BY_SIDE;
         const double spare = page->area.width - page->tables[i].width;
-        const RlPoint corner = {page->area.x + (page->is_side_by_side ? i * spare : spare / 2),
-                                y + part_gap * page->scene->font_size};
+        const RlPoint corner = {page->area.x + (is_paired ? i * spare : spare / 2),
+                                (is_paired ? y : bottom) + part_gap * page->scene->font_size};
         rl_figure_table_draw(page->tables[i].table, page->scene, &page->theme, corner,
                              page->tables[i].width, page->tables[i].n_lines);
-        if (!page->is_side_by_side)
-            y = corner.y + rl_figure_table_get_height(page->scene, page->tables[i].n_lines);
+        bottom = MAX(bottom,
+                     corner.y + rl_figure_table_get_height(page->scene, page->tables[i].n_lines));
     }
 }
 
@@ -307,6 +324,7 @@ static void draw(const Page *page) {
     const RlRect area = page->area;
     double top = add_lines(page, "title", page->title, RL_TEXT_BOLD | RL_TEXT_TITLE, area.y);
     top = add_lines(page, "headline", page->headline, RL_TEXT_SMALL, top);
+    top = add_lines(page, "efficiency", page->efficiency, RL_TEXT_SMALL, top);
     if (page->has_overview) {
         rl_figure_overview_draw(page->scene, &page->theme, page->state, (RlPoint){page->left, top},
                                 page->width);
@@ -357,8 +375,8 @@ static RlScene *draw_figure(const RlFigure *figure, const RlViewState *state, GP
         rl_palette_unref(shown->palette);
         shown->palette = rl_grey_new_palette(state);
     }
-    g_auto(RlFigureFacts) facts =
-        state->n_runs > 1 ? rl_figure_facts_gather(shown, figure->parts) : (RlFigureFacts){0};
+    rl_figure_waits_prepare(state, warnings);
+    g_auto(RlFigureFacts) facts = rl_figure_facts_gather(shown, figure->parts);
     g_auto(Page) page = {
         .scene = rl_scene_new(size.width, size.height, size.dpi / 96, "sans-serif", font),
         .theme = is_grey ? rl_theme_get_grey() : rl_theme_get(figure->scheme == RL_SCHEME_DARK),

@@ -3,10 +3,13 @@
 #include "base/rl-text.h"
 #include "render/rl-difference.h"
 #include "render/rl-heading.h"
+#include "render/rl-last-states.h"
 #include "render/rl-note-layer.h"
 #include "render/rl-outliers.h"
 #include "render/rl-ruler.h"
 #include "render/rl-states.h"
+#include "render/rl-wait-lines.h"
+#include "render/rl-wait-shade.h"
 
 #include <glib/gi18n.h>
 
@@ -198,14 +201,20 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
         const guint end = panel->panel.run + panel->panel.n_runs;
         for (guint r = panel->panel.run; r < end; r++)
             is_rough |= !rl_states_draw(theme, layout, panel, r, &raster, aids->pyramids, wide);
+        for (guint r = panel->panel.run; r < end; r++)
+            frame->is_partial |=
+                !rl_wait_shade_draw(theme, layout, panel, r, &raster, aids->is_hurried);
         const gboolean has_arrows = !panel->panel.is_pinned && !frame->state->hides_arrows;
         for (guint r = panel->panel.run; r < end && has_arrows; r++)
             rl_arrow_layer_draw(scene, theme, layout, panel, r, &raster, &frame->tallies[r],
                                 frame->arrows);
         frame->is_partial |= !rl_marks_draw(theme, layout, panel, &raster, aids->is_hurried);
+        rl_last_states_draw(scene, theme, layout, panel, wide);
     }
     cairo_surface_mark_dirty(raster.surface);
     rl_states_add_names(scene, wide);
+    if (frame->state->tracks->arrangement != RL_DIFFERENCE)
+        rl_wait_lines_draw(scene, theme, layout, panel);
     if (is_rough)
         add_veil(scene, theme, rect);
     frame->is_rough |= is_rough;

@@ -65,8 +65,9 @@ static GHashTable *sum_names(const RlViewState *state) {
     return names;
 }
 
-/* Past the end of a kind's fills, the later half repeats: the largest states keep theirs alone. */
-static void deal_slots(RlPalette *palette, GHashTable *names) {
+/* Past the end of a kind's fills, the later half repeats: the largest states keep theirs alone.
+ * Where the waits are shaded, black is left to them. */
+static void deal_slots(RlPalette *palette, GHashTable *names, gboolean shades_waits) {
     size_t first_slots[N_KINDS], n_dealt[N_KINDS] = {0};
     for (Kind kind = 0; kind < N_KINDS; kind++) {
         first_slots[kind] = palette->n_slots;
@@ -77,9 +78,9 @@ static void deal_slots(RlPalette *palette, GHashTable *names) {
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(names), compare_names);
     for (const GList *link = sorted; link; link = link->next) {
         Name *name = link->data;
-        const Kind kind = name->category->family == RL_FAMILY_USER   ? KIND_WORK
-                          : name->category->family == RL_FAMILY_WAIT ? KIND_WAIT
-                                                                     : KIND_CALL;
+        const Kind kind = name->category->family == RL_FAMILY_USER                    ? KIND_WORK
+                          : name->category->family == RL_FAMILY_WAIT && !shades_waits ? KIND_WAIT
+                                                                                      : KIND_CALL;
         const size_t place = n_dealt[kind]++, half = MAX(kinds[kind].n_greys / 2, 1);
         name->slot = (uint8_t)(first_slots[kind] + (place < half ? place : half + place % half));
     }
@@ -89,7 +90,7 @@ RlPalette *rl_grey_new_palette(const RlViewState *state) {
     RlPalette *palette = rl_palette_new_blank(state->runs, state->n_runs);
     palette->is_partial = state->palette->is_partial;
     g_autoptr(GHashTable) names = sum_names(state);
-    deal_slots(palette, names);
+    deal_slots(palette, names, state->wait_marks.shades_waits);
     for (guint r = 0; r < state->n_runs; r++)
         for (uint32_t i = 0; i < state->runs[r]->n_categories; i++) {
             const Name *name = g_hash_table_lookup(names, state->runs[r]->categories[i].name);

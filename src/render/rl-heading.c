@@ -30,8 +30,10 @@ static void add_tally(GArray *remarks, const RlArrowTally *tally) {
     g_autofree char *drawn = rl_text_dup_count(n_drawn), *all = rl_text_dup_count(n_all);
     g_autofree char *share =
         percent < 1 ? g_strdup(_("< 1 %")) : g_strdup_printf(_("%.0f %%"), percent);
+    /* Translators: %s is the share that is drawn, such as "12 %". */
     g_autofree char *shorter = g_strdup_printf(_("%s of messages"), share),
-                    *terse = g_strdup_printf(_("%s of arrows"), share);
+                    /* Translators: %s is the share that is drawn, such as "12 %". */
+        *terse = g_strdup_printf(_("%s of arrows"), share);
     add_remark(remarks,
                g_strdup_printf(tally->n_in_view > 0 ? _("%s of %s messages drawn")
                                                     : _("%s in %s messages drawn"),
@@ -78,8 +80,8 @@ static GArray *list_remarks(const RlLayout *layout, const RlPanel *panel,
     const gboolean is_scaled = state->alignment->kind == RL_ALIGN_ITERATION;
     if (last == 1 && state->alignment->kind != RL_ALIGN_START)
         add_remark(remarks, rl_alignment_dup_description(state->alignment),
-                   is_scaled ? _("scaled to meet A") : _("shifted"),
-                   is_scaled ? _("scaled") : _("shifted"));
+                   is_scaled ? _("scaled to meet A") : C_("run B", "shifted"),
+                   is_scaled ? C_("run B", "scaled") : C_("run B", "shifted"));
     for (guint r = panel->run; r <= last; r++) {
         const size_t n_lone = state->tracks->n_lone_lanes[r];
         const char *letter = r == 0 ? "A" : "B";

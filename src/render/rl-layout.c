@@ -1,7 +1,7 @@
 #include "render/rl-layout.h"
 
 #include "base/rl-text.h"
-#include "render/rl-note-labels.h"
+#include "render/rl-note-strip.h"
 
 #include <math.h>
 
@@ -110,7 +110,7 @@ static double place_panels(RlLayout *layout, RlScene *scene, double room, double
             panel->heading = (RlRect){layout->left, y, layout->width, heading};
             y = layout->is_figure ? y + heading : place_rulers(panel, layout, y + heading, ruler);
             panel->strip = (RlRect){layout->left, y, layout->width,
-                                    rl_note_labels_measure_strip(scene, layout, &panel->panel)};
+                                    rl_note_strip_measure(scene, layout, &panel->panel)};
             y += panel->strip.height;
         }
         const double height = panel->panel.is_pinned ? (double)panel->panel.n_tracks * pinned_pitch

@@ -2,6 +2,8 @@
 
 #include "base/rl-text.h"
 #include "render/rl-difference.h"
+#include "render/rl-wait-lines.h"
+#include "render/rl-wait-shade.h"
 #include "view/rl-legend.h"
 
 #include <glib/gi18n.h>
@@ -19,6 +21,9 @@ typedef enum {
     KEY_INSTANT,
     KEY_LEFTOVER,
     KEY_RUNNING,
+    KEY_WAITING,
+    KEY_PATH,
+    KEY_CAUSE,
     KEY_NONE,
     KEY_DIFFERENCE,
     KEY_SCALE
@@ -87,6 +92,13 @@ static guint find_symbols(const RlViewState *state) {
     for (guint r = 0; r < state->n_runs; r++) {
         const RlRun *run = state->runs[r];
         const RlRange range = rl_view_state_to_run(state, r, state->range);
+        const RlWaits *waits = rl_waits_peek(run);
+        if (waits && waits->n_waits > 0 && state->wait_marks.shades_waits)
+            symbols |= 1U << KEY_WAITING;
+        if (waits && waits->has_mpi && state->wait_marks.shows_path)
+            symbols |= 1U << KEY_PATH;
+        if (rl_question_find_wait(&state->wait_marks.why, r, waits) != RL_NO_WAIT)
+            symbols |= 1U << KEY_CAUSE;
         for (size_t i = 0; i < run->n_arrow_bins && state->tracks->n_shown_lanes[r] > 0; i++)
             if (!(symbols & 1U << KEY_ARROW) && !state->hides_arrows &&
                 rl_arrow_bin_count(&run->arrow_bins[i], range) > 0)
@@ -101,7 +113,7 @@ static guint find_symbols(const RlViewState *state) {
             if (rl_lane_leftovers_before(lane, range.to_ns + 1) >
                 rl_lane_leftovers_before(lane, range.from_ns))
                 symbols |= 1U << KEY_LEFTOVER;
-            if (rl_marks_find_running(run, lane, MIN(range.to_ns, run->span.to_ns)) >= 0 &&
+            if (rl_run_find_running(run, lane, MIN(range.to_ns, run->span.to_ns)) >= 0 &&
                 (lane->n_edges == 0 || lane->time_ns[lane->n_edges - 1] < range.to_ns))
                 symbols |= 1U << KEY_RUNNING;
         }
@@ -111,15 +123,16 @@ static guint find_symbols(const RlViewState *state) {
 
 /* Ends a list of states, and returns the rows that it all takes. */
 static guint append_tail(RlLegendStrip *legend, guint n_left_out, guint symbols) {
-    static const char *const names[] = {[KEY_ARROW] = N_("message"),
-                                        [KEY_INSTANT] = N_("instant"),
-                                        [KEY_LEFTOVER] = N_("unmatched"),
-                                        [KEY_RUNNING] = N_("still running")};
+    static const char *const names[] = {
+        [KEY_ARROW] = N_("message"),      [KEY_INSTANT] = N_("instant"),
+        [KEY_LEFTOVER] = N_("unmatched"), [KEY_RUNNING] = N_("still running"),
+        [KEY_WAITING] = N_("waiting"),    [KEY_PATH] = N_("critical path"),
+        [KEY_CAUSE] = N_("cause")};
     g_autofree char *more =
         g_strdup_printf(ngettext("and %u more", "and %u more", n_left_out), n_left_out);
     if (n_left_out > 0)
         append(legend, KEY_NONE, 0, more);
-    for (Key key = KEY_ARROW; key <= KEY_RUNNING; key++)
+    for (Key key = KEY_ARROW; key <= KEY_CAUSE; key++)
         if (symbols & 1U << key)
             append(legend, key, 0, _(names[key]));
     return get_last(legend) ? get_last(legend)->row + 1 : 0;
@@ -249,13 +262,19 @@ static void add_key(RlScene *scene, const RlTheme *theme, const Entry *entry, Rl
     const double middle = at.x + size / 2, point = entry->key == KEY_INSTANT ? half : -half;
     /* A pattern needs more room than a colour to be recognised. */
     const double width = theme->is_grey ? rl_scene_snap(scene, 1.1 * scene->font_size) : size;
+    const RlRect square = {rl_scene_snap(scene, at.x), rl_scene_snap(scene, at.y - width / 2),
+                           width, width};
     if (entry->key == KEY_STATE || entry->key == KEY_DIFFERENCE)
-        rl_scene_add_fill(scene,
-                          (RlRect){rl_scene_snap(scene, at.x),
-                                   rl_scene_snap(scene, at.y - width / 2), width, width},
+        rl_scene_add_fill(scene, square,
                           entry->key == KEY_STATE ? entry->color
                                                   : rl_difference_get_fill(theme, entry->color, 1),
                           theme->is_grey ? theme->faint_ink : 0);
+    else if (entry->key == KEY_WAITING)
+        rl_wait_shade_add_sample(scene, theme, square);
+    else if (entry->key == KEY_CAUSE)
+        rl_scene_add_outline(scene, square, 2 * rl_scene_get_hairline(scene), theme->leftover);
+    else if (entry->key == KEY_PATH)
+        rl_wait_lines_add_sample(scene, theme, at, size);
     else if (entry->key == KEY_SCALE)
         add_scale(scene, theme, at, size);
     else if (entry->key == KEY_ARROW)

@@ -42,15 +42,6 @@ static void paint_hatching(const Pen *pen, RlRange range, RlColor color) {
                     pen->theme->is_grey ? pen->theme->faint_ink : color;
 }
 
-gssize rl_marks_find_running(const RlRun *run, const RlLane *lane, int64_t time_ns) {
-    if (!run->is_cut || time_ns > run->span.to_ns)
-        return -1;
-    gssize at = (gssize)rl_lane_leftovers_before(lane, time_ns + 1) - 1;
-    while (at >= 0 && lane->leftovers[at].kind != RL_LEFTOVER_OPEN_STATE)
-        at--;
-    return at;
-}
-
 /* Only the time after the lane's last whole state is hatched: before it, the states say more. */
 static void paint_running(const Pen *pen, const RlLane *lane) {
     const RlRun *run = pen->layout->state->runs[pen->run];
@@ -58,7 +49,7 @@ static void paint_running(const Pen *pen, const RlLane *lane) {
         MAX(pen->range.from_ns, lane->n_edges > 0 ? lane->time_ns[lane->n_edges - 1] : INT64_MIN);
     for (int64_t to_ns = MIN(pen->range.to_ns, run->span.to_ns); to_ns > from_ns;
          to_ns -= pen->spacing_ns / 4) {
-        const gssize at = rl_marks_find_running(run, lane, to_ns - 1);
+        const gssize at = rl_run_find_running(run, lane, to_ns - 1);
         if (at < 0)
             return;
         const RlLeftover *open = &lane->leftovers[at];

@@ -14,6 +14,3 @@ gboolean rl_marks_draw(const RlTheme *theme, const RlLayout *layout, const RlPan
 static inline double rl_marks_get_size(const RlBand *band) {
     return CLAMP((band->bottom - band->top) / 3, 2, 7);
 }
-
-/* The leftover that was innermost at a time in a run cut short, or -1. */
-gssize rl_marks_find_running(const RlRun *run, const RlLane *lane, int64_t time_ns);

@@ -17,9 +17,18 @@ typedef struct {
 /* In font sizes. */
 #define RL_NOTE_LINE_HEIGHT 1.25
 #define RL_NOTE_PADDING 0.45
+#define RL_NOTE_GAP 0.25
 
-/* The height of the strip above a panel. It needs only the layout's time axis and area. */
-double rl_note_labels_measure_strip(RlScene *scene, const RlLayout *layout, const RlPanel *panel);
+static inline const RlNote *rl_layout_get_note(const RlLayout *layout, guint index) {
+    return &g_array_index(layout->state->notes, RlNote, index);
+}
+
+static inline void rl_note_label_find_ends(const RlLayout *layout, const RlNote *note,
+                                           RlNoteLabel *label) {
+    label->left = MAX(rl_layout_get_run_x(layout, note->run, note->range.from_ns), layout->left);
+    label->right = MIN(rl_layout_get_run_x(layout, note->run, note->range.to_ns),
+                       layout->left + layout->width);
+}
 
 /* An RlNoteLabel for each note. */
 GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout);

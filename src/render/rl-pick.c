@@ -98,7 +98,7 @@ RlItem rl_pick_item(const RlFrame *frame, double x, double y) {
                                          time_ns, mark_reach_ns);
     const gssize state = find_state(lane, track->depth, frame->state->palette->slots[track->run],
                                     time_ns, get_reach(layout, REACH_PX));
-    const gssize running = rl_marks_find_running(run, lane, time_ns);
+    const gssize running = rl_run_find_running(run, lane, time_ns);
     RlItem item = {.run = track->run, .lane = track->lane};
     if (event >= 0 && track->depth <= 0 && lane->events[event].category < run->n_categories &&
         rl_palette_is_lit(frame->state->palette, track->run, lane->events[event].category) &&

@@ -6,6 +6,9 @@
 /* 0xAARRGGBB in sRGB, not premultiplied. */
 typedef uint32_t RlColor;
 
+/* In tables, for time that belongs to no one state. */
+#define RL_COLOR_OF_NO_STATE 0xff9a9aa0
+
 static inline double rl_color_get_channel(RlColor color, int shift) {
     return (color >> shift & 0xff) / 255.0;
 }

@@ -18,6 +18,27 @@ static void add_link(RlDetails *details, const RlViewState *state, RlMove move, 
     details->links[details->n_links++] = (RlDetailsLink){move, label, text};
 }
 
+static void add_wait(RlDetails *details, const RlItem *item, const RlRun *run) {
+    if (item->kind != RL_ITEM_STATE ||
+        !rl_family_communicates(run->categories[rl_item_get_category(item, run)].family))
+        return;
+    details->may_wait = !rl_waits_are_at_hand(run);
+    if (details->may_wait)
+        return;
+    const RlWaits *waits = rl_waits_get(run);
+    const uint32_t found =
+        rl_waits_find_in_call(waits, item->lane, rl_item_get_range(item, run).from_ns);
+    if (found == RL_NO_WAIT || waits->waits[found].edge != item->index)
+        return;
+    const RlWait *wait = &waits->waits[found];
+    g_autofree char *length = rl_time_dup_duration(rl_wait_get_length(wait)),
+                    *partner = rl_run_dup_lane_name(run, wait->partner_lane);
+    details->may_wait = TRUE;
+    /* Translators: how long a call waits, and for which lane. */
+    details->wait = g_strdup_printf(_("%1$s for %2$s"), length, partner);
+    details->wait_kind = rl_wait_kind_get_title(wait->kind);
+}
+
 RlDetails *rl_details_new(const RlViewState *state) {
     const RlItem *item = &state->selected;
     if (item->kind == RL_ITEM_NONE)
@@ -29,6 +50,7 @@ RlDetails *rl_details_new(const RlViewState *state) {
     add_link(details, state, RL_MOVE_PARENT, _("Inside"));
     add_link(details, state, RL_MOVE_TO_SENDER, is_arrow ? _("Sent in") : _("Receives from"));
     add_link(details, state, RL_MOVE_TO_RECEIVER, is_arrow ? _("Received in") : _("Sends to"));
+    add_wait(details, item, state->runs[item->run]);
     return details;
 }
 
@@ -38,6 +60,7 @@ void rl_details_free(RlDetails *details) {
     for (size_t i = 0; i < details->n_links; i++)
         g_free(details->links[i].text);
     g_free(details->title);
+    g_free(details->wait);
     g_strfreev(details->facts);
     g_free(details);
 }

@@ -16,6 +16,9 @@ typedef struct {
     GStrv facts; /* Labels and values in turn. */
     RlDetailsLink links[RL_MAX_LINKS];
     size_t n_links;
+    gboolean may_wait; /* It is a call that waits, or one whose waits are not at hand. */
+    char *wait;        /* How long it waits and for whom, or NULL. */
+    const char *wait_kind;
 } RlDetails;
 
 /* NULL if nothing is selected. */

@@ -7,8 +7,9 @@
 #include <math.h>
 
 const char *const rl_scheme_names[] = {"light", "dark", "grey", NULL};
-const char *const rl_figure_part_names[] = {"title",      "legend",  "overview", "headline",
-                                            "attributes", "changes", NULL};
+const char *const rl_figure_part_names[] = {"title",      "legend",     "overview",
+                                            "headline",   "attributes", "changes",
+                                            "efficiency", "causes",     NULL};
 
 const RlFigurePreset rl_figure_presets[] = {
     {"column", N_("One column"), "3.5x2.6in", "600", 0.4, 0.4, 0.9, 0.8},
@@ -39,7 +40,7 @@ enum {
 };
 
 static gboolean parse_number(const char *text, double *number) {
-    g_autofree char *digits = g_strdelimit(g_strstrip(g_strdup(text)), ",", '.');
+    g_autofree char *digits = g_strdelimit(rl_text_dup_folded(text), ",", '.');
     char *end;
     *number = g_ascii_strtod(digits, &end);
     return end != digits && !*end && isfinite(*number);
@@ -54,9 +55,10 @@ static double get_inches_per_unit(const char *unit) {
 }
 
 static gboolean check_size(const RlFigureSize *figure, GError **error) {
-    const double width_px = figure->width * figure->dpi / 96,
-                 height_px = figure->height * figure->dpi / 96;
-    if (figure->width < MIN_WIDTH || figure->height < MIN_HEIGHT)
+    const double slack = 1e-9; /* A size in pixels does not come back exactly from other units. */
+    const double width_px = figure->width * figure->dpi / 96 - slack,
+                 height_px = figure->height * figure->dpi / 96 - slack;
+    if (figure->width + slack < MIN_WIDTH || figure->height + slack < MIN_HEIGHT)
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
                     _("the figure is too small for its text; at %.0f dpi the least is %.0fx%.0f "
                       "pixels, or 43x43mm"),
@@ -74,17 +76,18 @@ static gboolean check_size(const RlFigureSize *figure, GError **error) {
 
 gboolean rl_figure_size_parse(RlFigureSize *figure, const char *size, const char *dpi,
                               GError **error) {
-    g_autoptr(GRegex) regex = g_regex_new(
-        "^\\s*([0-9.,]+)\\s*(px|mm|cm|in|)\\s*[x×*]\\s*([0-9.,]+)\\s*(px|mm|cm|in|)\\s*$",
-        G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *text = rl_text_dup_display(size ? size : dpi ? "7.16x4in" : "1600x900");
+    g_autoptr(GRegex) regex =
+        g_regex_new("^([0-9.,]++) *+(px|mm|cm|in|) *+[x×*] *+([0-9.,]++) *+(px|mm|cm|in|)$",
+                    G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *text = rl_text_dup_folded(size ? size : dpi ? "7.16x4in" : "1600x900");
     g_autoptr(GMatchInfo) match = NULL;
     g_auto(GStrv) parts =
         g_regex_match(regex, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
     double width, height;
     if (!parts || !parse_number(parts[1], &width) || !parse_number(parts[3], &height)) {
+        g_autofree char *shown = rl_text_dup_short(text, 60);
         g_set_error(error, RL_ERROR, RL_ERROR_SYNTAX,
-                    _("“%s” is not a size; type one like 1600x900, 89x60mm or 3.5x2.5in"), text);
+                    _("“%s” is not a size; type one like 1600x900, 89x60mm or 3.5x2.5in"), shown);
         return FALSE;
     }
     const double width_unit = get_inches_per_unit(*parts[2] ? parts[2] : parts[4]);
@@ -103,11 +106,13 @@ gboolean rl_figure_size_parse(RlFigureSize *figure, const char *size, const char
 }
 
 static char *dup_preset_size(const RlFigurePreset *preset, guint parts) {
-    const guint tables = RL_PART_ATTRIBUTES | RL_PART_CHANGES;
-    const double extra_in = (parts & RL_PART_OVERVIEW ? preset->overview_in : 0) +
-                            (parts & RL_PART_HEADLINE ? preset->headline_in : 0) +
-                            (parts & tables ? preset->first_table_in : 0) +
-                            ((parts & tables) == tables ? preset->second_table_in : 0);
+    const int n_tables =
+        __builtin_popcount(parts & (RL_PART_ATTRIBUTES | RL_PART_CHANGES | RL_PART_CAUSES));
+    const double extra_in =
+        (parts & RL_PART_OVERVIEW ? preset->overview_in : 0) +
+        __builtin_popcount(parts & (RL_PART_HEADLINE | RL_PART_EFFICIENCY)) * preset->headline_in +
+        (n_tables >= 2 ? preset->second_table_in : 0) +
+        (n_tables >= 3 ? 2 : n_tables >= 1) * preset->first_table_in;
     RlFigureSize size;
     if (extra_in == 0 || !rl_figure_size_parse(&size, preset->size, preset->dpi, NULL))
         return g_strdup(preset->size);

@@ -82,8 +82,18 @@ static void add_cargo(GStrvBuilder *facts, const char *label, const char *cargo)
         add_fact(facts, label, rl_text_dup_short(cargo, MAX_TITLE_CHARS));
 }
 
+char *rl_item_dup_peer(const RlLeftover *message) {
+    if (message->peer_rank >= 0)
+        return g_strdup_printf(_("rank %d"), message->peer_rank);
+    return g_strdup(message->kind == RL_LEFTOVER_LONE_RECV ? _("any rank") : _("an unknown rank"));
+}
+
+char *rl_item_dup_tag(int32_t tag) {
+    return tag == -1 ? g_strdup(C_("tag", "any")) : g_strdup_printf("%d", tag);
+}
+
 static void add_envelope(GStrvBuilder *facts, int32_t tag, int64_t bytes) {
-    add_fact(facts, _("Tag"), g_strdup_printf("%d", tag));
+    add_fact(facts, _("Tag"), rl_item_dup_tag(tag));
     add_fact(facts, _("Size"),
              g_format_size_full((guint64)MAX(bytes, 0), G_FORMAT_SIZE_LONG_FORMAT));
 }
@@ -111,8 +121,8 @@ static void add_state_facts(GStrvBuilder *facts, const RlRun *run, const RlLane 
 }
 
 static void add_arrow_facts(GStrvBuilder *facts, const RlRun *run, const RlArrow *arrow) {
-    add_fact(facts, _("From"), rl_run_dup_lane_name(run, arrow->send_lane));
-    add_fact(facts, _("To"), rl_run_dup_lane_name(run, arrow->recv_lane));
+    add_fact(facts, C_("sender", "From"), rl_run_dup_lane_name(run, arrow->send_lane));
+    add_fact(facts, C_("receiver", "To"), rl_run_dup_lane_name(run, arrow->recv_lane));
     add_time(facts, _("Sent"), arrow->send_ns);
     add_time(facts, _("Received"), arrow->recv_ns);
     add_fact(facts, arrow->recv_ns < arrow->send_ns ? _("Early by") : _("In flight"),
@@ -123,12 +133,13 @@ static void add_arrow_facts(GStrvBuilder *facts, const RlRun *run, const RlArrow
 
 static void add_leftover_facts(GStrvBuilder *facts, const RlLane *lane,
                                const RlLeftover *leftover) {
-    add_time(facts, _("Time"), leftover->time_ns);
+    add_time(facts, C_("moment", "Time"), leftover->time_ns);
     add_cargo(facts, _("Logged"), rl_lane_get_text(lane, leftover->text));
     if (leftover->category != RL_NO_CATEGORY)
         return;
-    add_fact(facts, leftover->kind == RL_LEFTOVER_LONE_SEND ? _("To") : _("From"),
-             g_strdup_printf(_("rank %d"), leftover->peer_rank));
+    add_fact(facts,
+             leftover->kind == RL_LEFTOVER_LONE_SEND ? C_("receiver", "To") : C_("sender", "From"),
+             rl_item_dup_peer(leftover));
     add_envelope(facts, leftover->tag, leftover->bytes);
 }
 
@@ -145,7 +156,7 @@ GStrv rl_item_dup_facts(const RlItem *item, const RlRun *run) {
     } else if (item->kind == RL_ITEM_LEFTOVER) {
         add_leftover_facts(facts, lane, &lane->leftovers[item->index]);
     } else {
-        add_time(facts, _("Time"), lane->events[item->index].time_ns);
+        add_time(facts, C_("moment", "Time"), lane->events[item->index].time_ns);
         add_cargo(facts, _("Logged"), rl_lane_get_text(lane, lane->events[item->index].text));
     }
     return g_strv_builder_end(facts);

@@ -34,6 +34,10 @@ uint32_t rl_item_get_category(const RlItem *item, const RlRun *run);
 /* Plain text for people. */
 char *rl_item_dup_title(const RlItem *item, const RlRun *run);
 
+/* Of a lone send or receive. A receive that never completed may still have its wildcards. */
+char *rl_item_dup_peer(const RlLeftover *message);
+char *rl_item_dup_tag(int32_t tag);
+
 /* Labels and values in turn, as plain text for people. */
 GStrv rl_item_dup_facts(const RlItem *item, const RlRun *run);
 

@@ -17,7 +17,7 @@ GArray *rl_legend_compute(const RlViewState *state) {
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* Plus one. */
     for (guint r = 0; r < state->n_runs; r++) {
         const RlRun *run = state->runs[r];
-        const RlSelection selection = {state->filter, rl_view_state_to_run(state, r, state->range)};
+        const RlSelection selection = rl_view_state_select(state, r, state->range);
         const int64_t visible_ns = MIN(selection.range.to_ns, run->span.to_ns) -
                                    MAX(selection.range.from_ns, run->span.from_ns);
         const double total_ns =

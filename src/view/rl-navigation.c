@@ -259,18 +259,23 @@ static RlItem find_parent(const Site *site, const RlItem *from) {
     return NOWHERE;
 }
 
+RlItem rl_navigate_to_time(const RlViewState *state, guint run, uint32_t lane, int64_t time_ns) {
+    const Site site = get_site(state, run, lane);
+    return find_at(&site, time_ns, RL_INNERMOST, FOR_ANY);
+}
+
 static RlItem find_call(const RlViewState *state, guint run, const RlArrow *arrow, Purpose end) {
     const Site site = get_site(state, run, end == FOR_SEND ? arrow->send_lane : arrow->recv_lane);
     return find_at(&site, end == FOR_SEND ? arrow->send_ns : arrow->recv_ns, RL_INNERMOST, end);
 }
 
-/* The first message that a call sent, or the last that it received: the one that it waited for. */
+/* The first message that a call sent, or of those that it received the one sent last, for which it
+ * waited. */
 static const RlArrow *find_message(const RlViewState *state, const RlItem *call, Purpose end) {
     const RlRun *run = state->runs[call->run];
     const RlRange range = rl_item_get_range(call, run);
     const int direction = end == FOR_SEND ? 1 : -1;
     const RlArrow *best = NULL;
-    int64_t best_ns = 0;
     for (const RlArrowBin *bin = run->arrow_bins; bin < run->arrow_bins + run->n_arrow_bins;
          bin++) {
         size_t first, last;
@@ -282,16 +287,11 @@ static const RlArrow *find_message(const RlViewState *state, const RlItem *call,
                 !rl_run_has_arrow_lanes(run, arrow) ||
                 !rl_arrow_is_within(arrow, &state->arrow_limits))
                 continue;
-            if (best &&
-                (time_ns != best_ns ? RL_COMPARE(time_ns, best_ns) : compare_arrows(arrow, best)) *
-                        direction >=
-                    0)
+            if (best && compare_arrows(arrow, best) * direction >= 0)
                 continue;
             const RlItem owner = find_call(state, call->run, arrow, end);
-            if (rl_item_equal(&owner, call)) {
+            if (rl_item_equal(&owner, call))
                 best = arrow;
-                best_ns = time_ns;
-            }
         }
     }
     return best;

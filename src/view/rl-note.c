@@ -46,7 +46,8 @@ gboolean rl_notes_equal(const GArray *a, const GArray *b) {
 }
 
 static gboolean parse_lane(const char *text, RlNote *note, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(text, ".", 2);
+    g_autofree char *folded = rl_text_dup_folded(text);
+    g_auto(GStrv) parts = g_strsplit(folded, ".", 2);
     gint64 rank, thread = 0;
     if (!parts[0] ||
         !g_ascii_string_to_signed(g_strstrip(parts[0]), 10, 0, INT32_MAX, &rank, NULL) ||

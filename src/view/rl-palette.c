@@ -27,9 +27,10 @@ static const struct {
     const char *call;
     uint8_t shade;
 } usual_shades[] = {
-    {"send", 0},    {"isend", 1},   {"sendrecv", 2}, {"startall", 3}, {"recv", 0}, {"irecv", 1},
-    {"probe", 2},   {"waitall", 0}, {"wait", 1},     {"waitany", 2},  {"test", 3}, {"allreduce", 0},
-    {"barrier", 1}, {"bcast", 2},   {"gather", 3},   {"reduce", 3},
+    {"send", 0},   {"isend", 1},       {"sendrecv", 2},    {"startall", 3}, {"recv", 0},
+    {"irecv", 1},  {"probe", 2},       {"waitall", 0},     {"wait", 1},     {"waitany", 2},
+    {"test", 3},   {"allreduce", 0},   {"barrier", 1},     {"bcast", 2},    {"gather", 3},
+    {"reduce", 3}, {"cart_create", 2}, {"comm_create", 2}, {"comm_dup", 2}, {"comm_split", 2},
 };
 
 /* A number at the end of a name is added to the hash, so phase1 to phase8 never clash. */

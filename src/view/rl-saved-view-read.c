@@ -169,6 +169,21 @@ static void read_arrows(RlSavedView *saved, const RlJsonNode *node) {
         rl_json_fail(node, _("a minimum is above its maximum"));
 }
 
+static void read_wait_marks(RlWaitMarks *marks, const RlJsonNode *node) {
+    RL_JSON_EXPECT_KEYS(node, "shaded", "critical_path", "why");
+    marks->shades_waits = rl_json_read_boolean(RL_JSON_KEY(node, "shaded"));
+    marks->shows_path = rl_json_read_boolean(RL_JSON_KEY(node, "critical_path"));
+    const RlJsonNode *why = RL_JSON_KEY(node, "why");
+    if (!why->value)
+        return;
+    RL_JSON_EXPECT_KEYS(why, "run", "time", "rank", "thread");
+    marks->why =
+        (RlQuestion){.is_asked = TRUE,
+                     .run = rl_json_read_word(RL_JSON_KEY(why, "run"), rl_saved_run_names),
+                     .time_ns = rl_json_read_time(rl_json_require(RL_JSON_KEY(why, "time")), 0)};
+    read_lane(why, &marks->why.rank, &marks->why.thread);
+}
+
 static double read_label_offset(const RlJsonNode *label, const char *key) {
     return rl_json_read_double(RL_JSON_KEY(label, key), -RL_MAX_LABEL_OFFSET, RL_MAX_LABEL_OFFSET,
                                0);
@@ -229,7 +244,7 @@ static void read_figure(RlFigureOptions *figure, const RlJsonNode *node) {
 static void read_root(RlSavedView *saved, const RlJsonNode *root) {
     read_header(root);
     RL_JSON_EXPECT_KEYS(root, "format", "version", "draft_of", "runs", "range", "filter", "layout",
-                        "alignment", "colors", "search", "arrows", "notes", "figure");
+                        "alignment", "colors", "search", "arrows", "waits", "notes", "figure");
     g_autofree char *folder = rl_paths_dup_real_folder(saved->path);
     saved->draft_of = dup_path(RL_JSON_KEY(root, "draft_of"), folder);
     read_runs(saved, RL_JSON_KEY(root, "runs"), folder);
@@ -241,6 +256,7 @@ static void read_root(RlSavedView *saved, const RlJsonNode *root) {
     g_autofree char *search = dup_bytes(RL_JSON_KEY(root, "search"));
     rl_look_set_search(&saved->look, search);
     read_arrows(saved, RL_JSON_KEY(root, "arrows"));
+    read_wait_marks(&saved->wait_marks, RL_JSON_KEY(root, "waits"));
     const RlJsonNode *notes = RL_JSON_KEY(root, "notes");
     for (size_t i = 0; i < rl_json_read_length(notes, RL_MAX_NOTES); i++)
         read_note(saved->notes, RL_JSON_AT(notes, i));

@@ -163,6 +163,24 @@ static void add_arrows(RlJson *json, const RlArrowLimits *limits, gboolean are_h
     rl_json_close_object(json);
 }
 
+static void add_wait_marks(RlJson *json, const RlWaitMarks *marks) {
+    if (!marks->shades_waits && !marks->shows_path && !marks->why.is_asked)
+        return;
+    rl_json_open_object(json, "waits");
+    if (marks->shades_waits)
+        rl_json_add_boolean(json, "shaded", TRUE);
+    if (marks->shows_path)
+        rl_json_add_boolean(json, "critical_path", TRUE);
+    if (marks->why.is_asked) {
+        rl_json_open_object(json, "why");
+        rl_json_add_text(json, "run", rl_saved_run_names[marks->why.run]);
+        rl_json_add_seconds(json, "time", marks->why.time_ns);
+        add_lane(json, marks->why.rank, marks->why.thread);
+        rl_json_close_object(json);
+    }
+    rl_json_close_object(json);
+}
+
 static void add_note(RlJson *json, const RlNote *note) {
     rl_json_open_object(json, NULL);
     rl_json_add_text(json, "kind", rl_note_kind_names[note->kind]);
@@ -217,6 +235,7 @@ static GBytes *encode(const RlSavedView *saved, const char *path) {
     add_alignment(json, saved);
     add_look(json, &saved->look);
     add_arrows(json, &saved->arrow_limits, saved->hides_arrows);
+    add_wait_marks(json, &saved->wait_marks);
     if (saved->notes->len > 0) {
         rl_json_open_array(json, "notes");
         for (guint i = 0; i < saved->notes->len; i++)

@@ -98,6 +98,7 @@ RlSavedView *rl_saved_view_new_from_view(RlView *view) {
     assign_look(&saved->look, rl_view_get_look(view));
     saved->arrow_limits = state->arrow_limits;
     saved->hides_arrows = state->hides_arrows;
+    saved->wait_marks = state->wait_marks;
     g_array_unref(saved->notes);
     saved->notes = rl_notes_copy(state->notes);
     rl_figure_options_assign(&saved->figure, rl_view_get_figure_options(view));
@@ -242,6 +243,7 @@ gboolean rl_saved_view_apply(const RlSavedView *saved, RlView *view, RlRun *cons
         rl_view_set_alignment(view, alignment);
     rl_view_set_arrow_limits(view, &saved->arrow_limits);
     rl_view_set_hides_arrows(view, saved->hides_arrows);
+    rl_view_set_wait_marks(view, &saved->wait_marks);
     const RlRequest request = {{NULL}, saved->filter, saved->range, saved->notes};
     const gboolean ok = rl_request_apply(&request, view, error);
     rl_view_zoom_lanes(view, saved->lane_zoom, 0);

@@ -19,6 +19,7 @@ typedef struct {
     RlLook look;
     RlArrowLimits arrow_limits;
     gboolean hides_arrows;
+    RlWaitMarks wait_marks;
     GArray *notes; /* Never changed in place, because a view may share it. */
     RlFigureOptions figure;
     GPtrArray *warnings; /* About the file; one line each. */

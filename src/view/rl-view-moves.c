@@ -125,6 +125,15 @@ void rl_view_reveal(RlView *self, const RlItem *item) {
     rl_view_select(self, &own);
 }
 
+void rl_view_reveal_range(RlView *self, guint run, uint32_t lane, RlRange range) {
+    const RlRange shown = self->state->range, own = rl_view_state_from_run(self->state, run, range);
+    const int64_t length_ns = own.to_ns - own.from_ns, margin_ns = length_ns / 4;
+    if (own.from_ns < shown.from_ns || own.to_ns > shown.to_ns ||
+        length_ns < (shown.to_ns - shown.from_ns) / 8)
+        rl_view_jump_to(self, (RlRange){own.from_ns - margin_ns, own.to_ns + margin_ns});
+    rl_view_reveal_lane(self, run, lane);
+}
+
 void rl_view_reveal_lane(RlView *self, guint run, uint32_t lane) {
     RlViewState *state = self->state;
     if (state->tracks->by_lane[run][lane] == RL_NO_TRACK) {

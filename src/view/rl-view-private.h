@@ -12,6 +12,7 @@ struct _RlView {
     GArray *past, *future; /* RlRange; the nearest is the last. */
     int64_t moved_at_us;
     int32_t selected_note;
+    guint known_waits;      /* Bits by run. */
     GPtrArray *undo, *redo; /* Arrays of notes; the nearest is the last. */
 };
 

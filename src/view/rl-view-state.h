@@ -2,10 +2,12 @@
  * cheap and another thread may draw from it. */
 #pragma once
 
+#include "analysis/rl-stats.h"
 #include "view/rl-alignment.h"
 #include "view/rl-item.h"
 #include "view/rl-note.h"
 #include "view/rl-tracks.h"
+#include "view/rl-wait-marks.h"
 
 typedef struct {
     RlRun *runs[RL_MAX_RUNS];
@@ -18,8 +20,9 @@ typedef struct {
     RlPalette *palette;
     RlArrowLimits arrow_limits;
     gboolean hides_arrows; /* In the picture; the panes still count them. */
-    double lane_zoom;      /* 1 fits all tracks; 2 shows half of them. */
-    double lane_scroll;    /* The share of the tracks that is above the top. */
+    RlWaitMarks wait_marks;
+    double lane_zoom;   /* 1 fits all tracks; 2 shows half of them. */
+    double lane_scroll; /* The share of the tracks that is above the top. */
 
     GArray *notes; /* RlNote. */
     RlItem selected;
@@ -57,6 +60,15 @@ static inline RlRange rl_view_state_from_run(const RlViewState *state, guint run
 /* What the panes give figures for, in the view's time: the marked range, else the visible one. */
 static inline RlRange rl_view_state_get_focus(const RlViewState *state) {
     return state->has_marked ? state->marked : state->range;
+}
+
+/* The shown lanes of a run within a range of the view's time. It borrows the filter. */
+static inline RlSelection rl_view_state_select(const RlViewState *state, guint run, RlRange range) {
+    return (RlSelection){state->filter, rl_view_state_to_run(state, run, range)};
+}
+
+static inline RlSelection rl_view_state_select_focus(const RlViewState *state, guint run) {
+    return rl_view_state_select(state, run, rl_view_state_get_focus(state));
 }
 
 /* FALSE if the runs hold only attributes. */

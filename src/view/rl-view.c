@@ -38,6 +38,9 @@ static RlViewState *start_afresh(RlView *self, RlRun *a, RlRun *b) {
     state->filter = old && old->filter ? rl_filter_ref(old->filter) : NULL;
     state->arrow_limits = old ? old->arrow_limits : RL_ARROW_LIMITS_NONE;
     state->hides_arrows = old && old->hides_arrows;
+    state->wait_marks.shades_waits = old && old->wait_marks.shades_waits;
+    state->wait_marks.shows_path = old && old->wait_marks.shows_path;
+    self->known_waits = 0;
     state->palette = rl_palette_new(state->runs, state->n_runs, &self->look);
     state->notes = rl_notes_new();
     rebuild_tracks(self, 1, 0);
@@ -92,10 +95,14 @@ static void carry_over(RlView *self, const RlViewState *old, guint first) {
     rl_view_emit(self, G_MAXUINT);
 }
 
-void rl_view_replace_run(RlView *self, guint index, RlRun *run) {
-    g_autoptr(RlViewState) old = start_afresh(self, index == 0 ? run : self->state->runs[0],
-                                              index == 1 ? run : self->state->runs[1]);
+void rl_view_replace_runs(RlView *self, RlRun *a, RlRun *b) {
+    g_autoptr(RlViewState) old = start_afresh(self, a, b);
     carry_over(self, old, 0);
+}
+
+void rl_view_replace_run(RlView *self, guint index, RlRun *run) {
+    rl_view_replace_runs(self, index == 0 ? run : self->state->runs[0],
+                         index == 1 ? run : self->state->runs[1]);
 }
 
 void rl_view_swap_runs(RlView *self) {
@@ -131,6 +138,20 @@ void rl_view_set_arrow_limits(RlView *self, const RlArrowLimits *limits) {
 void rl_view_set_hides_arrows(RlView *self, gboolean hides_arrows) {
     self->state->hides_arrows = hides_arrows;
     rl_view_emit(self, RL_VIEW_ARROWS);
+}
+
+void rl_view_set_wait_marks(RlView *self, const RlWaitMarks *marks) {
+    self->state->wait_marks = *marks;
+    self->state->wait_marks.why.is_asked &= marks->why.run < self->state->n_runs;
+    rl_view_emit(self, RL_VIEW_WAIT_MARKS);
+}
+
+void rl_view_look_for_waits(RlView *self) {
+    const guint before = self->known_waits;
+    for (guint r = 0; r < self->state->n_runs; r++)
+        self->known_waits |= (guint)(rl_waits_peek(self->state->runs[r]) != NULL) << r;
+    if (self->known_waits != before)
+        rl_view_emit(self, RL_VIEW_WAITS_KNOWN);
 }
 
 void rl_view_set_alignment(RlView *self, RlAlignment *alignment) {

@@ -19,6 +19,8 @@ typedef enum {
     RL_VIEW_LOOK = 1 << 8,
     RL_VIEW_ALIGNMENT = 1 << 9, /* Comes with RL_VIEW_RANGE. */
     RL_VIEW_ARROWS = 1 << 10,
+    RL_VIEW_WAIT_MARKS = 1 << 11,
+    RL_VIEW_WAITS_KNOWN = 1 << 12, /* A run's waits have been worked out. */
 } RlViewChange;
 
 #define RL_TYPE_VIEW (rl_view_get_type())
@@ -35,12 +37,19 @@ void rl_view_set_runs(RlView *self, RlRun *a, RlRun *b);
 
 /* Each keeps the range, the alignment and the notes as well. */
 void rl_view_replace_run(RlView *self, guint index, RlRun *run);
+void rl_view_replace_runs(RlView *self, RlRun *a, RlRun *b);
 void rl_view_swap_runs(RlView *self);
 
 void rl_view_set_filter(RlView *self, RlFilter *filter);
 void rl_view_set_notes(RlView *self, GArray *notes);
 void rl_view_set_arrow_limits(RlView *self, const RlArrowLimits *limits);
 void rl_view_set_hides_arrows(RlView *self, gboolean hides_arrows);
+
+/* The shade and the path outlast the runs; the question does not. */
+void rl_view_set_wait_marks(RlView *self, const RlWaitMarks *marks);
+
+/* Signals RL_VIEW_WAITS_KNOWN if a run has its waits that lacked them at the last call. */
+void rl_view_look_for_waits(RlView *self);
 
 /* NULL aligns the starts. */
 void rl_view_set_alignment(RlView *self, RlAlignment *alignment);
@@ -78,6 +87,9 @@ gboolean rl_view_zoom_to_selection(RlView *self);
 
 /* Selects a drawable and brings it into sight, moving and zooming no more than it must. */
 void rl_view_reveal(RlView *self, const RlItem *item);
+
+/* Brings a stretch of a lane, on its run's clock, into sight at a size that can be read. */
+void rl_view_reveal_range(RlView *self, guint run, uint32_t lane, RlRange range);
 
 /* Scrolls to a lane, making it tall enough to see. A filter that hides it is dropped, and
  * lent to the signal "filter-dropped". */

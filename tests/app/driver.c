@@ -25,10 +25,16 @@ void driver_spin(gint64 deadline, const char *awaited) {
         g_usleep(1000);
 }
 
-static void drain(void) {
+void driver_drain(void) {
     gdk_display_sync(gdk_display_get_default());
     for (int i = 0; i < 200 && g_main_context_iteration(NULL, FALSE); i++)
         continue;
+}
+
+void driver_pause(gint64 ms) {
+    const gint64 end = g_get_monotonic_time() + ms * G_TIME_SPAN_MILLISECOND;
+    DRIVER_AWAIT(g_get_monotonic_time() > end);
+    driver_drain();
 }
 
 static void on_exited(GObject *process, GAsyncResult *result, gpointer is_done) {
@@ -43,13 +49,14 @@ void driver_send(const char *format, ...) {
     va_end(args);
     g_autofree char *command = g_strconcat("xdotool ", words, NULL);
     g_auto(GStrv) argv = g_strsplit(command, " ", -1);
+    /* With the flag GLib need not fork, which is slow under AddressSanitizer. */
     g_autoptr(GSubprocess) process =
-        g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+        g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_INHERIT_FDS, NULL);
     g_assert_nonnull(process);
     gboolean is_done = FALSE;
     g_subprocess_wait_check_async(process, NULL, on_exited, &is_done);
     DRIVER_AWAIT(is_done);
-    drain();
+    driver_drain();
 }
 
 static unsigned long get_xid(GtkWidget *widget) {
@@ -57,9 +64,11 @@ static unsigned long get_xid(GtkWidget *widget) {
 }
 
 void driver_focus(GtkWindow *window) {
-    DRIVER_AWAIT(gtk_widget_get_width(GTK_WIDGET(window)) > 0);
-    drain();
-    driver_send("windowfocus --sync %lu", get_xid(GTK_WIDGET(window)));
+    g_autoptr(GtkWidget) held = g_object_ref(GTK_WIDGET(window)); /* A dialog may be closing. */
+    DRIVER_AWAIT(gtk_widget_get_width(held) > 0 || !gtk_widget_get_visible(held));
+    driver_drain();
+    if (gtk_widget_get_visible(held))
+        driver_send("windowfocus --sync %lu", get_xid(GTK_WIDGET(window)));
 }
 
 void driver_point(GtkWidget *widget, double x, double y) {
@@ -81,7 +90,7 @@ void driver_point_at(Driver *driver, size_t track, int64_t time_ns) {
 }
 
 void driver_settle(Driver *driver) {
-    drain();
+    driver_drain();
     DRIVER_AWAIT(rl_timeline_is_settled(rl_window_get_timeline(driver->window)));
 }
 
@@ -149,15 +158,16 @@ void driver_choose(Driver *driver, const char *path) {
 
 static void run_test(gconstpointer data) {
     Driver driver = {rl_window_new(GTK_APPLICATION(application)), NULL,
-                     g_dir_make_tmp("rankline-XXXXXX", NULL)};
+                     g_dir_make_tmp("rankline-XXXXXX", NULL), FALSE};
     driver.view = rl_window_get_view(driver.window);
     gtk_window_present(GTK_WINDOW(driver.window));
     driver_focus(GTK_WINDOW(driver.window));
     (*(void (*const *)(Driver *))data)(&driver);
 
-    g_object_add_weak_pointer(G_OBJECT(driver.view), (gpointer *)&driver.view);
+    if (!driver.may_leak)
+        g_object_add_weak_pointer(G_OBJECT(driver.view), (gpointer *)&driver.view);
     gtk_window_destroy(GTK_WINDOW(driver.window));
-    DRIVER_AWAIT(driver.view == NULL);
+    DRIVER_AWAIT(driver.may_leak || driver.view == NULL);
     g_autoptr(GDir) folder = g_dir_open(driver.folder, 0, NULL);
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
         g_autofree char *path = g_build_filename(driver.folder, name, NULL);

@@ -6,7 +6,8 @@
 typedef struct {
     RlWindow *window;
     RlView *view;
-    char *folder; /* For output; removed afterwards. */
+    char *folder;      /* For output; removed afterwards. */
+    gboolean may_leak; /* Otherwise the view must go with the window. */
 } Driver;
 
 /* Call in place of gtk_test_init(). */
@@ -42,6 +43,11 @@ gboolean driver_shows(GtkWidget *root, const char *text);
 
 /* Types a path into the file chooser that is opening, and accepts it. */
 void driver_choose(Driver *driver, const char *path);
+
+/* Lets the window handle what is pending. */
+void driver_drain(void);
+/* Lets the window run on, for work of GTK's whose end cannot be seen. */
+void driver_pause(gint64 ms);
 
 void driver_settle(Driver *driver);
 

@@ -67,10 +67,31 @@ static void test_save_as_json(Driver *driver) {
     g_assert_false(g_file_test(offered, G_FILE_TEST_EXISTS));
 }
 
+static gboolean starts_in(const char *path) {
+    GtkWindow *chooser = driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG);
+    g_autoptr(GFile) folder =
+        chooser ? gtk_file_chooser_get_current_folder(GTK_FILE_CHOOSER(chooser)) : NULL;
+    return folder && g_strcmp0(g_file_peek_path(folder), path) == 0;
+}
+
+static void test_save_view_again(Driver *driver) {
+    driver_open(driver, "chain.clog2", NULL);
+    g_autofree char *first = g_build_filename(driver->folder, "first.rankline", NULL),
+                    *second = g_build_filename(driver->folder, "second.rankline", NULL);
+    driver_send("key ctrl+s");
+    driver_choose(driver, first);
+    DRIVER_AWAIT(g_file_test(first, G_FILE_TEST_EXISTS));
+    driver_send("key ctrl+shift+s");
+    DRIVER_AWAIT(starts_in(driver->folder));
+    driver_choose(driver, second);
+    DRIVER_AWAIT(g_file_test(second, G_FILE_TEST_EXISTS));
+}
+
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
     driver_add_test("/window/compare-and-export", test_compare_and_export);
     driver_add_test("/window/attach-and-save", test_attach_and_save);
     driver_add_test("/window/save-as-json", test_save_as_json);
+    driver_add_test("/window/save-view-again", test_save_view_again);
     return g_test_run();
 }

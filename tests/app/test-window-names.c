@@ -79,6 +79,7 @@ static void test_panes(Driver *driver) {
         {"win.bottom-page", "statistics", "Inclusive"},
         {"win.bottom-page", "changes", "suspect"},
         {"win.bottom-page", "messages", "Latency omits"},
+        {"win.bottom-page", "waits", "Load balance"},
         {"win.bottom-page", "problems", "Time"},
         {"win.search", NULL, ""},
     };

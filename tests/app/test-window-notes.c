@@ -118,11 +118,46 @@ static void test_close_while_editing(Driver *driver) {
     DRIVER_AWAIT(find_editor(driver));
 }
 
+static gboolean keep_motion(GdkEvent **kept, GdkEvent *event) {
+    if (!*kept && gdk_event_get_event_type(event) == GDK_MOTION_NOTIFY)
+        *kept = gdk_event_ref(event);
+    return FALSE;
+}
+
+/* Motion arrives when the editor has closed, but its grab has not yet ended. */
+static void test_late_motion(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    driver_send("key m");
+    DRIVER_AWAIT(find_editor(driver) && gtk_widget_get_width(find_editor(driver)) > 0);
+    GtkWidget *editor = find_editor(driver);
+    GdkEvent *motion = NULL;
+    GtkEventController *listener = gtk_event_controller_legacy_new();
+    gtk_event_controller_set_propagation_phase(listener, GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(listener, "event", G_CALLBACK(keep_motion), &motion);
+    driver_point(editor, 30, 30);
+    gtk_widget_add_controller(editor, listener);
+    driver_point(editor, 40, 40);
+    DRIVER_AWAIT(motion);
+    gtk_widget_remove_controller(editor, listener);
+    driver_send("mousemove 9999 9999"); /* Off the window, so that no later event sets it right. */
+
+    g_autoptr(GdkSurface) surface = g_object_ref(gtk_native_get_surface(GTK_NATIVE(editor)));
+    gtk_popover_popdown(GTK_POPOVER(editor));
+    g_signal_emit_by_name(gdk_event_get_surface(motion), "event", motion, &(gboolean){FALSE});
+    gdk_event_unref(motion);
+    gtk_widget_queue_resize(GTK_WIDGET(driver->window));
+    DRIVER_AWAIT(gdk_surface_is_destroyed(surface));
+    gtk_test_widget_wait_for_draw(GTK_WIDGET(driver->window));
+    type_note(driver, "F2", "again", "Return");
+    g_assert_cmpstr(rl_view_get_note(driver->view, 0)->text, ==, "again");
+}
+
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
     driver_add_test("/notes/callout", test_callout);
     driver_add_test("/notes/span-and-line", test_span_and_line);
     driver_add_test("/notes/close-while-editing", test_close_while_editing);
+    driver_add_test("/notes/late-motion", test_late_motion);
     driver_add_test("/notes/dropped-filter", test_dropped_filter);
     return g_test_run();
 }

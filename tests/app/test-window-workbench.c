@@ -1,8 +1,7 @@
-/* The overview, lanes, layouts, reloading and what the window remembers, by key and mouse. */
+/* The overview, lanes, layouts and what the window remembers, by key and mouse. */
 #include "driver.h"
 
 #include "app/rl-overview-bar.h"
-#include "rl-test-files.h"
 
 #define MS INT64_C(1000000)
 
@@ -59,25 +58,6 @@ static void test_two_runs(Driver *driver) {
     g_assert_cmpint(DRIVER_STATE(driver)->tracks->arrangement, ==, RL_INTERLEAVED);
 }
 
-static void copy_trace(const char *name, const char *path) {
-    gsize size;
-    g_autofree char *bytes = rl_test_dup_contents(rl_test_get_recorded(name), &size);
-    g_assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
-}
-
-static void test_reload(Driver *driver) {
-    g_autofree char *path = g_build_filename(driver->folder, "run.clog2", NULL);
-    copy_trace("heat-good.clog2", path);
-    driver_open(driver, path, NULL);
-    rl_view_jump_to(driver->view, (RlRange){200 * MS, 300 * MS});
-    copy_trace("heat-slow.clog2", path);
-    DRIVER_AWAIT(driver_shows(GTK_WIDGET(driver->window), "has changed on disk"));
-    driver_send("key ctrl+r");
-    DRIVER_AWAIT(rl_run_get_duration(DRIVER_STATE(driver)->runs[0]) > 1200 * MS);
-    g_assert_cmpint(DRIVER_STATE(driver)->range.to_ns, ==, 300 * MS);
-    g_assert_false(driver_shows(GTK_WIDGET(driver->window), "has changed on disk"));
-}
-
 static void test_remembers(Driver *driver) {
     driver_open(driver, "workers.clog2", NULL);
     driver_send("key ctrl+4");
@@ -106,7 +86,6 @@ int main(int argc, char **argv) {
     driver_add_test("/workbench/overview-and-history", test_overview_and_history);
     driver_add_test("/workbench/lanes", test_lanes);
     driver_add_test("/workbench/two-runs", test_two_runs);
-    driver_add_test("/workbench/reload", test_reload);
     driver_add_test("/workbench/remembers", test_remembers);
     return g_test_run();
 }

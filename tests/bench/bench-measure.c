@@ -153,8 +153,18 @@ static char *dup_rankline_path(GError **error) {
     return self ? g_canonicalize_filename("../../../rankline", self) : NULL;
 }
 
-static gboolean run_program(const char *program, const char *const *args, size_t n_runs,
-                            BenchCost *cost, GError **error) {
+static gboolean check_end(int status, const char *text, const char *refusal, GError **error) {
+    if (!refusal)
+        return g_spawn_check_wait_status(status, error);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 2 && strstr(text, refusal))
+        return TRUE;
+    g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "expected “%s”, not: %s", refusal,
+                text);
+    return FALSE;
+}
+
+static gboolean run_program(const char *program, const char *const *args, const char *refusal,
+                            size_t n_runs, BenchCost *cost, GError **error) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* A child of ours would start with our own peak memory, and take long to fork. */
     g_strv_builder_add_many(words, "time", "--format=%e %U %S %M", program, NULL);
@@ -165,10 +175,10 @@ static gboolean run_program(const char *program, const char *const *args, size_t
         int status;
         if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
                           NULL, NULL, &text, &status, error) ||
-            !g_spawn_check_wait_status(status, error))
+            !check_end(status, text, refusal, error))
             return FALSE;
-        char *rest;
-        const double wall_ms = 1e3 * g_ascii_strtod(text, &rest);
+        char *rest = strrchr(g_strchomp(text), '\n');
+        const double wall_ms = 1e3 * g_ascii_strtod(rest ? rest : text, &rest);
         const double user_s = g_ascii_strtod(rest, &rest), system_s = g_ascii_strtod(rest, &rest);
         if (i == 0 || wall_ms < cost->wall_ms)
             *cost = (BenchCost){wall_ms, (user_s + system_s) * 1e3,
@@ -180,12 +190,12 @@ static gboolean run_program(const char *program, const char *const *args, size_t
 static gboolean run_command(const char *const *args, size_t n_runs, BenchCost *cost,
                             GError **error) {
     g_autofree char *rankline = dup_rankline_path(error);
-    return rankline && run_program(rankline, args, n_runs, cost, error);
+    return rankline && run_program(rankline, args, NULL, n_runs, cost, error);
 }
 
 gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
                                GError **error) {
-    return run_program(program, args, N_RUNS, cost, error);
+    return run_program(program, args, NULL, N_RUNS, cost, error);
 }
 
 gboolean bench_run_command(const char *const *args, GError **error) {
@@ -194,6 +204,12 @@ gboolean bench_run_command(const char *const *args, GError **error) {
 
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error) {
     return run_command(args, N_RUNS, cost, error);
+}
+
+gboolean bench_measure_refusal(const char *const *args, const char *refusal, BenchCost *cost,
+                               GError **error) {
+    g_autofree char *rankline = dup_rankline_path(error);
+    return rankline && run_program(rankline, args, refusal, N_RUNS, cost, error);
 }
 
 gboolean bench_measure_capped(const char *const *args, size_t cap, BenchCost *cost,
@@ -206,7 +222,7 @@ gboolean bench_measure_capped(const char *const *args, size_t cap, BenchCost *co
     g_strv_builder_add_many(words, cap > 0 ? limit : "--", rankline, NULL);
     g_strv_builder_addv(words, (const char **)args);
     g_auto(GStrv) all = g_strv_builder_end(words);
-    return run_program("prlimit", (const char *const *)all, 1, cost, error);
+    return run_program("prlimit", (const char *const *)all, NULL, 1, cost, error);
 }
 
 gboolean bench_watch_private_mb(const char *const *args, double *peak_mb, GError **error) {

@@ -31,10 +31,14 @@ gboolean bench_run_command(const char *const *args, GError **error);
 /* Runs build/rankline with these arguments, start-up included. */
 gboolean bench_measure_command(const char *const *args, BenchCost *cost, GError **error);
 
+/* The same for a command that must fail with a message that holds this text. */
+gboolean bench_measure_refusal(const char *const *args, const char *refusal, BenchCost *cost,
+                               GError **error);
+
 /* One run, with at most `cap` bytes of address space unless that is 0. */
 gboolean bench_measure_capped(const char *const *args, size_t cap, BenchCost *cost, GError **error);
 
-/* The same for another program, which must write nothing to standard error. */
+/* The same for another program. */
 gboolean bench_measure_program(const char *program, const char *const *args, BenchCost *cost,
                                GError **error);
 

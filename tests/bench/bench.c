@@ -13,15 +13,18 @@
 #include <unistd.h>
 
 static const BenchGroup *const groups[] = {
-    &bench_group_load,     &bench_group_flood,   &bench_group_cancel,
+    &bench_group_load,    &bench_group_flood,      &bench_group_cancel,
+#if RL_HAVE_MPI
+    &bench_group_record,
+#endif
 #if RL_HAVE_OTF2
     &bench_group_otf2,
 #endif
-    &bench_group_chrome,   &bench_group_nsight,  &bench_group_frames,
-    &bench_group_figure,   &bench_group_stored,  &bench_group_convert,
-    &bench_group_analysis, &bench_group_scaling, &bench_group_attributes,
+    &bench_group_chrome,  &bench_group_nsight,     &bench_group_frames,   &bench_group_figure,
+    &bench_group_stored,  &bench_group_convert,    &bench_group_analysis, &bench_group_waits,
+    &bench_group_scaling, &bench_group_attributes, &bench_group_limits,
 #if RL_HAVE_GUI
-    &bench_group_window,   &bench_group_scroll,
+    &bench_group_window,  &bench_group_scroll,
 #endif
 };
 

@@ -25,8 +25,11 @@ extern const BenchGroup bench_group_scroll;
 extern const BenchGroup bench_group_stored;
 extern const BenchGroup bench_group_convert;
 extern const BenchGroup bench_group_analysis;
+extern const BenchGroup bench_group_waits;
 extern const BenchGroup bench_group_scaling;
 extern const BenchGroup bench_group_attributes;
+extern const BenchGroup bench_group_limits;
+extern const BenchGroup bench_group_record;
 
 /* A place for a file or a folder, which is removed when the benchmark ends. */
 const char *bench_get_path(Bench *bench, const char *name);

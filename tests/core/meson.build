@@ -1,3 +1,5 @@
+needs = [rankline, catalogues] + (mpi_dep.found() ? [recorder, heat] : [])
+
 foreach name : [
   'attribute-diff',
   'chrome',
@@ -6,12 +8,15 @@ foreach name : [
   'compare',
   'corpus',
   'durations',
+  'edited-views',
   'event-table',
   'figure-files',
   'figure-parts',
   'filter',
   'h5-attributes',
   'index',
+  'last-states',
+  'limits',
   'locale',
   'manual-commands',
   'manual-links',
@@ -20,8 +25,10 @@ foreach name : [
   'notes',
   'nsight',
   'palette',
+  'paths',
   'pile',
   'pyramid',
+  'recording',
   'saved-view',
   'scene',
   'slowdown',
@@ -34,8 +41,10 @@ foreach name : [
   'traffic',
   'translations',
   'view',
+  'wait-commands',
+  'waits',
   'workbench',
 ] + (otf2_dep.found() ? ['otf2', 'otf2-damage'] : ['otf2-absent'])
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
-  test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: [rankline, catalogues])
+  test(name, program, env: test_env, protocol: 'tap', timeout: 300, depends: needs)
 endforeach

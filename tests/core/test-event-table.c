@@ -391,6 +391,32 @@ static void test_damaged_chunks(Fixture *fixture, gconstpointer data G_GNUC_UNUS
     g_assert_false(run->is_cut);
 }
 
+static void test_cut_file(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
+    const hsize_t chunk_rows = 1000;
+    write_events(fixture->file, &(Layout){.chunk_rows = chunk_rows}, 4 * chunk_rows);
+    haddr_t address;
+    {
+        g_auto(RlH5Id) dataset = ok(H5Dopen2(fixture->file, "events", H5P_DEFAULT));
+        ok(H5Dget_chunk_info_by_coord(dataset, &(hsize_t){3 * chunk_rows}, NULL, &address, NULL));
+    }
+    close_file(fixture);
+    g_assert_no_errno(truncate(fixture->path, (off_t)address + 100));
+    g_autoptr(RlRun) run = load(fixture);
+    g_assert_cmpuint(run->n_events, ==, 3 * chunk_rows);
+    g_assert_true(run->is_cut);
+    rl_test_assert_warning(run, "the file is cut short");
+    rl_test_assert_warning(run, "/events: rows 3000 to 3999 cannot be read");
+}
+
+/* Its superblock has a checksum. */
+static void test_cut_new_file(Fixture *fixture, gconstpointer data) {
+    close_file(fixture);
+    g_auto(RlH5Id) access = ok(H5Pcreate(H5P_FILE_ACCESS));
+    ok(H5Pset_libver_bounds(access, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST));
+    fixture->file = ok(H5Fcreate(fixture->path, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    test_cut_file(fixture, data);
+}
+
 static void test_damaged_column(Fixture *fixture, gconstpointer data G_GNUC_UNUSED) {
     write_events(fixture->file, &(Layout){.chunk_rows = 1, .is_compressed = TRUE, .is_group = TRUE},
                  4);
@@ -587,6 +613,8 @@ int main(int argc, char **argv) {
         add(shape_cases[i].name, test_shape, &shape_cases[i]);
     add("collective", test_collective, NULL);
     add("damage/chunks", test_damaged_chunks, NULL);
+    add("damage/cut-file", test_cut_file, NULL);
+    add("damage/cut-new-file", test_cut_new_file, NULL);
     add("damage/column", test_damaged_column, NULL);
     add("damage/names", test_damaged_names, NULL);
     add("damage/missing-filter", test_missing_filter, NULL);

@@ -130,8 +130,12 @@ static void test_any_figure(gconstpointer data) {
     g_autoptr(RlView) one = new_view(odd_names, n_ranks, 1);
     g_autoptr(RlView) two = new_view(odd_names, n_ranks, 2);
     g_autofree char *title = g_strjoinv(" ", (GStrv)odd_names);
-    for (guint parts = 0; parts <= ALL_PARTS; parts++) {
+    for (guint first_parts = 0; first_parts <= ALL_PARTS; first_parts++) {
+        const guint parts =
+            first_parts | (g_rand_int(rand) & (RL_PART_EFFICIENCY | RL_PART_CAUSES));
         RlView *view = g_rand_int_range(rand, 0, 5) == 0 ? one : two;
+        rl_view_set_wait_marks(view, &(RlWaitMarks){.shades_waits = g_rand_boolean(rand),
+                                                    .shows_path = g_rand_boolean(rand)});
         rl_view_get_lane_choices(view)->arrangement = g_rand_int_range(rand, 0, 3);
         rl_view_apply_lane_choices(view);
         rl_view_set_range(view, rl_view_state_get_whole(rl_view_get_state(view)));

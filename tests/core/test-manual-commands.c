@@ -6,6 +6,7 @@
  * - One with [optional parts] is run with them and without.
  * - Prose may name a command without operands, as in `rankline diff --attributes`. That is run with
  *   --help at its end.
+ * - `record` really records, with MPICH's mpiexec. A build without MPI only checks its options.
  *
  * A page's own commands make a file, or the table below says what its name stands for. */
 #include "config.h"
@@ -20,7 +21,7 @@
 
 #include <glib/gstdio.h>
 
-typedef enum { COPY, COPY_BUILT, VIEW, ARCHIVE } Making;
+typedef enum { COPY, COPY_BUILT, PROGRAM, VIEW, ARCHIVE } Making;
 
 static const struct {
     const char *names; /* A regular expression for a whole word of the command. */
@@ -37,8 +38,14 @@ static const struct {
     {"traces/", COPY, "data/chrome/ranks/."},
     {"report\\.h5", COPY, "data/nsight/nsys-ring.h5"},
     {"reports/", COPY, "data/nsight/nsys-ring.h5"},
+    {"ranks", COPY, "data/recording-v1/forms/."},
+    {"build/heat|\\./solver", PROGRAM, "../heat"},
     {"VIEW|figure\\.rankline", VIEW, NULL},
     {"scorep-(before|after|run/traces\\.otf2)|solver_trace", ARCHIVE, NULL},
+#if !RL_HAVE_MPI
+    /* What `record` would have made. */
+    {"(run|solver)\\.h5", COPY_BUILT, "../data/samples/heat-good.h5"},
+#endif
 };
 
 static void run_or_fail(const char *program, const char *const *args) {
@@ -66,6 +73,10 @@ static void make_stand_in(const char *name) {
         g_assert_no_errno(g_mkdir_with_parents(folder, 0777));
         if (stand_ins[i].making == ARCHIVE) {
             make_archive(name);
+        } else if (stand_ins[i].making == PROGRAM) {
+            /* A copy would not find its libraries. */
+            const char *program = g_test_get_filename(G_TEST_BUILT, stand_ins[i].source, NULL);
+            run_or_fail("ln", RL_TEST_ARGS("-sf", program, name));
         } else if (stand_ins[i].making == VIEW) {
             run_or_fail(g_getenv("RANKLINE"),
                         RL_TEST_ARGS("export", rl_test_get_recorded("heat-good.clog2"),
@@ -95,16 +106,26 @@ static gboolean lacks_only_a_window(const RlTestResult *result) {
            strstr(result->err, RL_HAVE_GUI ? "there is no display" : "this build has no window");
 }
 
+static gboolean lacks_only_the_recorder(const RlTestResult *result) {
+    return !RL_HAVE_MPI && result->status == 2 && strstr(result->err, "the recorder is missing");
+}
+
 /* Adds a line to the report: "ok" or "FAILED", and the command. */
 static void run_command(const char *command, int status, GString *report) {
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(command, NULL, &words, NULL))
         g_error("Not a command: %s", command);
-    for (GStrv word = words + 1; *word; word++)
+    for (GStrv word = words + 1; *word; word++) {
         make_stand_in(*word);
+        if (RL_HAVE_MPI && g_str_equal(*word, "mpiexec")) {
+            g_free(*word);
+            *word = g_strdup(g_getenv("MPIEXEC"));
+        }
+    }
     g_autoptr(RlTestResult) result =
         rl_test_spawn(g_getenv("RANKLINE"), NULL, (const char *const *)words + 1);
-    if ((lacks_only_a_window(result) ? 0 : result->status) == status)
+    if ((lacks_only_a_window(result) || lacks_only_the_recorder(result) ? 0 : result->status) ==
+        status)
         g_string_append_printf(report, "ok %s\n", command);
     else
         g_string_append_printf(report, "FAILED %s: exits with %d, not %d. %s\n", command,
@@ -189,6 +210,7 @@ static void test_finds_mistakes(void) {
         "`rankline diff --atributes`",
         "`rankline dif`",
         "`rankline --sampel`",
+        "`rankline record --ouput run.h5 -- mpiexec -n 1 ./solver`",
         "`rankline RUN --filter 7:3`",
         "`rankline unheard-of.clog2`",
         "```sh\nrankline diff\n```",

@@ -53,7 +53,7 @@ static RlRun *match(const char *records) {
                                                      {0, 0, 0, 1, name[0] - 'a'},
                                                      kind == '>'});
     }
-    rl_matcher_finish(matcher);
+    g_assert_true(rl_matcher_finish(matcher, NULL, NULL));
     return rl_test_finish(builder);
 }
 
@@ -75,7 +75,7 @@ static void test_every_field_parts_channels(void) {
         const uint32_t lane = rl_builder_lane(builder, 0, 0);
         rl_matcher_message(matcher, &(RlMessage){.lane = lane, .is_send = TRUE});
         rl_matcher_message(matcher, &(RlMessage){.lane = lane, .channel = others[i]});
-        rl_matcher_finish(matcher);
+        g_assert_true(rl_matcher_finish(matcher, NULL, NULL));
         g_autoptr(RlRun) run = rl_test_finish(builder);
         g_assert_cmpuint(run->n_leftovers, ==, 2);
     }

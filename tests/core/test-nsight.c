@@ -502,7 +502,8 @@ static void assert_ring(const RlRun *run) {
     g_assert_cmpuint(run->n_states, ==, 125);
     g_assert_cmpuint(run->n_events, ==, 4);
     g_assert_cmpuint(run->n_arrows, ==, 28);
-    g_assert_cmpuint(run->n_leftovers + run->warnings->len, ==, 0);
+    g_assert_cmpuint(run->n_leftovers, ==, 0);
+    g_assert_cmpint(run->warnings->len > 0, ==, run->is_cut);
     for (int32_t rank = 0; rank < 4; rank++) {
         const int32_t right = (rank + 1) % 4;
         g_assert_cmpuint(count_arrows(run, rank, right, 10, 64), ==, rank % 2 == 0 ? 3 : 0);
@@ -522,8 +523,38 @@ static void test_recorded(gconstpointer name) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     g_autoptr(RlRun) run = rl_test_load(path);
     g_autoptr(RlRun) stored = load_converted(folder, path);
+    g_assert_false(run->is_cut);
     assert_ring(run);
     assert_ring(stored);
+}
+
+static void test_recorded_cut(gconstpointer name) {
+    gsize size;
+    g_autofree char *bytes =
+        rl_test_dup_contents(g_test_get_filename(G_TEST_DIST, "data", "nsight", name, NULL), &size);
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    g_autoptr(RlRun) nearly =
+        rl_test_load(rl_test_folder_write(folder, "a.h5", bytes, (gssize)size - 8));
+    assert_ring(nearly);
+    g_assert_true(nearly->is_cut);
+    rl_test_assert_warning(nearly, "the file is cut short");
+    size_t n_without_names = 0;
+    for (gssize n = (gssize)size - 1; n > 0; n -= n > (gssize)size * 9 / 10 ? 997 : 29989) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(RlRun) run =
+            rl_run_load(rl_test_folder_write(folder, "a.h5", bytes, n), NULL, &error);
+        if (!run) {
+            rl_test_assert_contains(error->message, "cut short");
+            continue;
+        }
+        rl_test_assert_warning(run, "the file is cut short");
+        g_assert_cmpuint(run->n_lanes, ==, nearly->n_lanes);
+        if (run->n_arrows != nearly->n_arrows) {
+            rl_test_assert_warning(run, "the names of the calls are lost");
+            n_without_names++;
+        }
+    }
+    g_assert_cmpuint(n_without_names, >, 0);
 }
 
 int main(int argc, char **argv) {
@@ -552,5 +583,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/nsight/progress-and-cancel", test_progress_and_cancel);
     g_test_add_data_func("/nsight/recorded/2025", "nsys-ring.h5", test_recorded);
     g_test_add_data_func("/nsight/recorded/2026", "nsys-ring-2026.h5", test_recorded);
+    g_test_add_data_func("/nsight/recorded/2025-cut", "nsys-ring.h5", test_recorded_cut);
+    g_test_add_data_func("/nsight/recorded/2026-cut", "nsys-ring-2026.h5", test_recorded_cut);
     return g_test_run();
 }

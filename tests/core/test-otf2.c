@@ -281,6 +281,34 @@ static void add_collective(RlTestOtf2 *archive, uint64_t time, OTF2_CollectiveOp
     EVENT(Leave, time + 1, CALL);
 }
 
+/* Messages go to the matcher in batches, and a request may stay open across many of them. */
+static void test_long_requests(void) {
+    enum { N = 6000 };
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    RlTestOtf2 *archive = start(folder, 2);
+    rl_test_otf2_go_to(archive, 0);
+    for (uint64_t i = 0; i < N; i++) {
+        EVENT(MpiIsend, i, 1, WORLD, 0, i, 1);
+        EVENT(MpiIsendComplete, i, 1);
+    }
+    rl_test_otf2_go_to(archive, 1);
+    g_autoptr(GString) expected = g_string_new(NULL);
+    uint64_t time = N;
+    /* Rounds of growing length, whose receives complete in the reverse order of their posting. */
+    for (uint64_t first = 0, n = 1; first < N; first += n, n = MIN(3 * n, N - first)) {
+        for (uint64_t i = 0; i < n; i++)
+            EVENT(MpiIrecvRequest, time++, i);
+        for (uint64_t i = n; i-- > 0; time++) {
+            EVENT(MpiIrecv, time, 0, WORLD, 0, first + i, i);
+            g_string_append_printf(expected, "arrow 0.0 1.0 %" PRIu64 " %" PRIu64 " 0 %" PRIu64 ";",
+                                   first + i, time, first + i);
+        }
+    }
+    g_autoptr(RlRun) run = finish(archive, folder, 0);
+    rl_test_assert_rows(run, expected->str);
+    assert_undrawn(run, "");
+}
+
 static void test_collectives(void) {
     g_autoptr(RlTestFolder) folder = rl_test_folder_new();
     RlTestOtf2 *archive = start(folder, 3);
@@ -405,6 +433,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/otf2/lanes", test_lanes);
     g_test_add_func("/otf2/communicators", test_communicators);
     g_test_add_func("/otf2/requests", test_requests);
+    g_test_add_func("/otf2/long-requests", test_long_requests);
     g_test_add_func("/otf2/collectives", test_collectives);
     g_test_add_func("/otf2/attributes", test_attributes);
     g_test_add_func("/otf2/convert", test_convert);

@@ -118,7 +118,7 @@ static RlBuilder *fill_builder(const Shape *shape, const RlSpill *spill) {
     g_autoptr(GRand) rand = g_rand_new_with_seed(7);
     for (int64_t i = 0; i < shape->n_records; i++)
         add_record(builder, matcher, shape, i, rand);
-    rl_matcher_finish(matcher);
+    g_assert_true(rl_matcher_finish(matcher, NULL, NULL));
     return builder;
 }
 

@@ -1,5 +1,5 @@
 python = find_program('python3')
-foreach name : ['man-page', 'flatpak'] + (adw_dep.found() ? ['desktop'] : [])
+foreach name : ['man-page', 'flatpak'] + (adw_dep.found() ? ['desktop', 'mnemonics'] : [])
   test(
     name,
     python,
@@ -7,6 +7,6 @@ foreach name : ['man-page', 'flatpak'] + (adw_dep.found() ? ['desktop'] : [])
     env: test_env,
     protocol: 'tap',
     timeout: 300,
-    depends: rankline,
+    depends: [rankline, catalogues, get_variable('desktop_files', [])],
   )
 endforeach

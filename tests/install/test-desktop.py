@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 from tap import APP_ID, BUILD, RANKLINE, SOURCE, assert_equal, main, run
 
 DATA = SOURCE / "data"
-DESKTOP = DATA / f"{APP_ID}.desktop"
+DESKTOP = BUILD / f"data/{APP_ID}.desktop"
+MIME = BUILD / f"data/{APP_ID}.xml"
 METAINFO = BUILD / f"data/{APP_ID}.metainfo.xml"
 
 
@@ -50,7 +51,7 @@ def files_get_the_types_that_we_open():
     with TemporaryDirectory() as folder:
         packages = Path(folder, "mime/packages")
         packages.mkdir(parents=True)
-        shutil.copy(DATA / f"{APP_ID}.mime.xml", packages)
+        shutil.copy(MIME, packages)
         run("update-mime-database", packages.parent, XDG_DATA_HOME=folder)
         for name, (content, kind) in files.items():
             path = shutil.copy(content, Path(folder, name))
@@ -59,10 +60,22 @@ def files_get_the_types_that_we_open():
             assert_equal(info.split()[-1], kind)
 
 
+def texts_are_in_every_language():
+    languages = set(re.sub("#.*", "", (SOURCE / "po/LINGUAS").read_text()).split())
+    for key in "GenericName", "Comment", "Keywords":
+        assert_equal(set(re.findall(rf"^{key}\[(\w+)\]=", DESKTOP.read_text(), re.M)), languages)
+    for path, tag in (METAINFO, "summary"), (METAINFO, "description//"), (MIME, "{*}comment"):
+        found = {part.get("{http://www.w3.org/XML/1998/namespace}lang", "en").replace("-", "_")
+                 for part in ElementTree.parse(path).iterfind(f".//{tag}")}
+        # Newer versions of gettext write zh_CN as zh-Hans-CN.
+        assert_equal({name.replace("_Hans", "") for name in found}, languages | {"en"})
+
+
 main(
     desktop_file_is_valid,
     metainfo_is_valid,
     metainfo_has_this_release,
     metainfo_is_valid_with_screenshots,
     files_get_the_types_that_we_open,
+    texts_are_in_every_language,
 )

@@ -25,10 +25,24 @@ def builds_this_source():
     assert (SOURCE / "flatpak" / PROGRAM["sources"][0]["path"]).samefile(SOURCE)
 
 
+def leaves_out_the_recorder():
+    assert "-Dmpi=disabled" in PROGRAM["config-opts"]
+    assert "'mpi'" in (SOURCE / "meson_options.txt").read_text()
+
+
+def skips_the_build_folders():
+    """A folder source is copied whole."""
+    named = (SOURCE / "dev").read_text() + (SOURCE / "docs/install.md").read_text()
+    folders = set(re.findall(r"\bbuild-(?!essential)[a-z]+", named))
+    assert folders
+    assert_equal(folders - set(PROGRAM["sources"][0]["skip"]), set())
+
+
 def permissions_are_documented():
     documented = re.findall(r"`(--(?:share|socket|device|filesystem|talk-name)=[^`]+)`",
                             (SOURCE / "docs/install.md").read_text())
     assert_equal(sorted(MANIFEST["finish-args"]), sorted(documented))
 
 
-main(libraries_are_pinned, builds_this_source, permissions_are_documented)
+main(libraries_are_pinned, builds_this_source, leaves_out_the_recorder, skips_the_build_folders,
+     permissions_are_documented)

@@ -60,7 +60,7 @@ def completes_values():
     for words in HELP:
         for option, value in listed_options(words).items():
             offers = complete(*words, option, "")
-            if value in ("", "FILE"):
+            if value in ("", "FILE", "OUT.h5"):
                 assert_equal(offers, {"FILES"})
             elif "|" in value:
                 assert_equal(offers, set(value.split("|")))
@@ -74,9 +74,16 @@ def completes_values():
     assert_equal(complete("export", "-o", ""), {"FILES"})
 
 
+def leaves_the_recorded_command_alone():
+    assert "bash" in complete("record", "-o", "run.h5", "--", "bas")
+    assert_equal(complete("record", "--", "mpiexec", "--"), {"FILES"})
+    assert_equal(complete("record", "--", "./solver", "--format", ""), {"FILES"})
+
+
 main(
     manual_is_valid,
     manual_has_every_option,
     completes_every_command_and_option,
     completes_values,
+    leaves_the_recorded_command_alone,
 )

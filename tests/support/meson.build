@@ -1,9 +1,9 @@
-otf2_writer = files('rl-test-otf2.c')
 support_dep = declare_dependency(
   link_with: static_library(
     'rankline-test-support',
     'rl-test-clog.c',
     'rl-test-dump.c',
+    'rl-test-excess.c',
     'rl-test-export.c',
     'rl-test-files.c',
     'rl-test-manual.c',
@@ -11,7 +11,7 @@ support_dep = declare_dependency(
     'rl-test-run.c',
     'rl-test-scene.c',
     'rl-test-table.c',
-    otf2_dep.found() ? otf2_writer : [],
+    otf2_dep.found() ? ['rl-test-otf2.c'] : [],
     dependencies: core_dep,
   ),
   include_directories: include_directories('.'),

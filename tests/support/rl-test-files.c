@@ -2,6 +2,8 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 RlTestFolder *rl_test_folder_new(void) {
     RlTestFolder *folder = g_new(RlTestFolder, 1);
@@ -33,6 +35,8 @@ const char *rl_test_folder_write(RlTestFolder *folder, const char *name, gconstp
     g_autoptr(GError) error = NULL;
     g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0666, &error);
     g_assert_no_error(error);
+    /* GLib 2.74 leaves the tail of a longer file. */
+    g_assert_no_errno(truncate(path, size < 0 ? (off_t)strlen(bytes) : size));
     return path;
 }
 

@@ -1,5 +1,8 @@
 #include "rl-test-program.h"
 
+#include "rl-test-run.h"
+
+#include <string.h>
 #include <sys/wait.h>
 
 void rl_test_result_free(RlTestResult *result) {
@@ -32,4 +35,23 @@ RlTestResult *rl_test_spawn(const char *program, const char *const *settings,
         g_error("%s died: %s", program, result->err);
     result->status = WEXITSTATUS(status);
     return result;
+}
+
+RlTestResult *rl_test_run_script(const char *folder, const char *script, const char *argument) {
+    g_autofree char *whole =
+        g_strconcat("rankline() { \"$RANKLINE\" \"$@\"; }; set -e; cd \"$0\"; ", script, NULL);
+    return rl_test_spawn("sh", NULL, RL_TEST_ARGS("-c", whole, folder, argument));
+}
+
+void rl_test_assert_success(RlTestResult *result) {
+    if (result->status != 0)
+        g_error("the status is %d: %s", result->status, result->err);
+    rl_test_result_free(result);
+}
+
+void rl_test_assert_refusal(RlTestResult *result, const char *text) {
+    rl_test_assert_contains(result->err, text);
+    g_assert_cmpstr(strchr(strstr(result->err, text), '\n'), ==, "\n");
+    g_assert_cmpint(result->status, ==, 2);
+    rl_test_result_free(result);
 }

@@ -18,3 +18,10 @@ RlTestResult *rl_test_spawn(const char *program, const char *const *settings,
 
 #define RL_TEST_ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define RL_TEST_RANKLINE(...) rl_test_spawn(g_getenv("RANKLINE"), NULL, RL_TEST_ARGS(__VA_ARGS__))
+
+/* Runs a line of sh in the folder, where `rankline` is the program and $1 the argument, if any. */
+RlTestResult *rl_test_run_script(const char *folder, const char *script, const char *argument);
+
+/* Both free the result. A refusal has the status 2, and ends in one line that holds the text. */
+void rl_test_assert_success(RlTestResult *result);
+void rl_test_assert_refusal(RlTestResult *result, const char *text);

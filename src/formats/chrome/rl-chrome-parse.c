@@ -4,6 +4,7 @@
 #include "base/rl-text.h"
 #include "formats/chrome/rl-chrome-stream.h"
 #include "formats/chrome/rl-chrome-tokens.h"
+#include "model/rl-builder.h"
 
 #include <glib/gi18n.h>
 
@@ -57,7 +58,7 @@ static gboolean check_limits(const RlChromeTokens *tokens, size_t n_pending, GEr
     else if (tokens->file->records.length + tokens->file->points.length > MAX_RECORDS)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_LIMIT, _("has more than 2 billion events"));
     else
-        return TRUE;
+        return rl_builder_check_lanes(tokens->file->lanes.length, error);
     return FALSE;
 }
 

@@ -37,7 +37,7 @@ void rl_chrome_stream_free(RlChromeStream *stream) {
     g_free(stream);
 }
 
-static void note_end(RlChromeStream *stream) {
+static void note_fault(RlChromeStream *stream) {
     int code;
     gzerror(stream->file, &code);
     stream->fault = code == Z_OK          ? NULL
@@ -72,10 +72,10 @@ gboolean rl_chrome_stream_read(RlChromeStream *stream, GString *text) {
         return FALSE;
     const int n_read =
         gzread(stream->file, stream->piece + stream->n_held, PIECE_SIZE - (unsigned)stream->n_held);
-    if (n_read <= 0) {
-        note_end(stream);
+    /* The fault comes with the last bytes, and newer zlibs forget it at the next read. */
+    note_fault(stream);
+    if (n_read <= 0)
         return FALSE;
-    }
     const size_t n_skipped = stream->has_begun ? 0 : read_mark(stream);
     if (stream->from_utf16)
         convert(stream, stream->n_held + (size_t)n_read, text);

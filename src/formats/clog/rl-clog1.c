@@ -140,7 +140,7 @@ static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
         return NULL;
     rl_clog_outcome_report(&outcome, NULL, builder);
     rl_clog_report_skipped(reader.n_skipped, builder);
-    if (!rl_matcher_finish_job(matcher, job, error))
+    if (!rl_matcher_finish(matcher, job, error))
         return NULL;
     rl_attributes_add_text(rl_builder_get_attributes(builder), "/header", "version", "CLOG 1");
     rl_attributes_add_int(rl_builder_get_attributes(builder), "/header", "block_size",

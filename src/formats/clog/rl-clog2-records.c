@@ -502,7 +502,7 @@ RlRun *rl_clog2_read_records(const char *const *paths, size_t n_paths, gboolean 
             _("the run had %lld ranks, but the files of %lld are missing or cannot be read"),
             (long long)first.world_size, (long long)first.world_size - (long long)n_paths);
     rl_clog_report_skipped(reader.n_skipped, builder);
-    if (!rl_matcher_finish_job(matcher, job, error))
+    if (!rl_matcher_finish(matcher, job, error))
         return NULL;
     return rl_clog_finish(builder, "clog2", job, error);
 }

@@ -110,5 +110,5 @@ gboolean rl_event_table_read(hid_t file, RlBuilder *builder, RlJob *job, GError 
     if (!(is_ordered ? rl_table_rows_scan(rows, &stream, job, error)
                      : feed_sorted(rows, &feed, job, error)))
         return FALSE;
-    return rl_matcher_finish_job(matcher, job, error) && rl_job_report(job, 0.8, error);
+    return rl_matcher_finish(matcher, job, error) && rl_job_report(job, 0.8, error);
 }

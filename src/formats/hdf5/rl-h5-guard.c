@@ -3,6 +3,7 @@
 #include "base/rl-child.h"
 #include "base/rl-error.h"
 #include "formats/hdf5/rl-h5-attributes.h"
+#include "formats/hdf5/rl-h5-cut.h"
 #include "formats/hdf5/rl-h5-wire.h"
 #include "formats/nsight/rl-nsight-settings.h"
 
@@ -14,6 +15,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 enum {
@@ -43,7 +45,11 @@ typedef struct {
     size_t n_fatal_parts;
 } Task;
 
-static const Task *child_task; /* Set only in the child. */
+/* Set only in the child. */
+static const Task *child_task;
+static gboolean child_file_is_cut;
+
+gboolean rl_h5_guard_is_file_cut(void) { return child_file_is_cut; }
 
 gboolean rl_h5_guard_enter_part(const char *name, GError **error) {
     for (size_t i = 0; i < child_task->n_fatal_parts; i++)
@@ -63,18 +69,29 @@ static void limit_memory(struct rlimit limit, uint64_t n_more_bytes) {
     setrlimit(RLIMIT_AS, &limit);
 }
 
+static hid_t open_file(const Task *task, GError **error) {
+    const hid_t file = rl_h5_open_file(task->path, error);
+    const hid_t rest = file < 0 && task->work ? rl_h5_cut_open(task->path) : H5I_INVALID_HID;
+    child_file_is_cut = rest >= 0;
+    if (child_file_is_cut)
+        g_clear_error(error);
+    return child_file_is_cut ? rest : file;
+}
+
 G_NORETURN static void run_child(const Task *task, int output) {
     (void)signal(SIGBUS, SIG_DFL);
     struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &memory);
-    limit_memory(memory, 2 * RL_H5_MAX_ATTRIBUTES_SIZE);
+    struct stat status = {0}; /* A file that is cut short is mapped whole. */
+    stat(task->path, &status);
+    limit_memory(memory, 2 * RL_H5_MAX_ATTRIBUTES_SIZE + (uint64_t)status.st_size);
     FILE *stream = fdopen(fcntl(output, F_DUPFD, STDERR_FILENO + 1), "w");
     rl_child_expect_crash();
     child_task = task;
     RlJob *job = &task->shared->job;
     GError *error = NULL;
     RlAttributes *attributes = rl_attributes_new();
-    const hid_t file = rl_h5_open_file(task->path, &error);
+    const hid_t file = open_file(task, &error);
     if (file >= 0 &&
         rl_h5_read_attributes_counting(file, attributes, NULL, &job->n_reports, &error)) {
         if (rl_nsight_recognize(file))
@@ -85,6 +102,10 @@ G_NORETURN static void run_child(const Task *task, int output) {
         limit_memory(memory,
                      2 * (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
         task->work(file, task->data, job, &error);
+    }
+    if (child_file_is_cut && g_error_matches(error, RL_ERROR, RL_ERROR_DAMAGED)) {
+        g_clear_error(&error);
+        rl_h5_fail_as_cut(&error);
     }
     if (stream)
         rl_h5_wire_send(stream, attributes, error);

@@ -18,7 +18,7 @@ gboolean rl_h5_guard_read_attributes(const char *path, RlAttributes *attributes,
 typedef gboolean (*RlH5Work)(hid_t file, gpointer data, RlJob *job, GError **error);
 
 /* The same, and then more work on the open file, which may take time and memory to suit its size.
- */
+ * Here a file that is cut short opens too, and the work must fail if it can make nothing of it. */
 gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work work, gpointer data,
                           RlJob *job, GError **error);
 
@@ -26,3 +26,6 @@ gboolean rl_h5_guard_read(const char *path, RlAttributes *attributes, RlH5Work w
  * another starts over, and for that one entering fails. The name is static. */
 gboolean rl_h5_guard_enter_part(const char *name, GError **error);
 void rl_h5_guard_leave_part(void);
+
+/* In the child. */
+gboolean rl_h5_guard_is_file_cut(void);

@@ -39,6 +39,11 @@ static const char *describe_cut(void) {
     return _("the file is cut short; it was not copied or written to its end");
 }
 
+gboolean rl_h5_fail_as_cut(GError **error) {
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_DAMAGED, describe_cut());
+    return FALSE;
+}
+
 /* Newer libraries read zeros past the end of a cut superblock, and then complain of those. */
 static void fail_to_open(const char *path, GError **error) {
     enum { LEAST_SUPERBLOCK_SIZE = 48 };
@@ -47,7 +52,7 @@ static void fail_to_open(const char *path, GError **error) {
     struct stat status;
     if (g_error_matches(cause, RL_ERROR, RL_ERROR_DAMAGED) && stat(path, &status) == 0 &&
         status.st_size < LEAST_SUPERBLOCK_SIZE)
-        g_set_error_literal(error, RL_ERROR, RL_ERROR_DAMAGED, describe_cut());
+        rl_h5_fail_as_cut(error);
     else
         g_propagate_error(error, g_steal_pointer(&cause));
 }

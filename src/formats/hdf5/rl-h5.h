@@ -37,3 +37,6 @@ gboolean rl_h5_has_child(hid_t group, const char *name);
  * Any other call to the library in between, even one that closes an id, erases the cause.
  * What the system refused, as on a full disk, is a G_FILE_ERROR. */
 gboolean rl_h5_fail(GError **error, const char *what);
+
+/* Says that the file is cut short, and returns FALSE. */
+gboolean rl_h5_fail_as_cut(GError **error);

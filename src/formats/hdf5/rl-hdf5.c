@@ -19,20 +19,24 @@ typedef struct {
 /* In the guard's child. Our own format has checksums where libhdf5 needs them; a table may not. */
 static gboolean send_timeline(hid_t file, gpointer data, RlJob *job, GError **error) {
     const Outlets *outlets = data;
+    const gboolean is_cut = rl_h5_guard_is_file_cut();
     if (rl_h5_has_child(file, RL_H5_RUN_GROUP))
-        return TRUE;
+        return !is_cut || rl_h5_fail_as_cut(error);
     if (rl_nsight_recognize(file))
         return rl_nsight_send(file, outlets->nsight, job, error);
     if (!rl_event_table_recognize(file))
-        return TRUE;
+        return !is_cut || rl_h5_fail_as_cut(error);
     g_autoptr(RlBuilder) builder = rl_builder_new();
+    if (is_cut) {
+        rl_builder_warn(builder, _("the file is cut short; what is left of it is shown"));
+        rl_builder_set_cut(builder);
+    }
     g_autoptr(RlRun) run = rl_event_table_read(file, builder, job, error)
                                ? rl_builder_finish(builder, job, error)
                                : NULL;
     if (!run || rl_stored_send(run, outlets->table, job, error))
         return run != NULL;
-    g_prefix_error(error, "%s: ", _("cannot keep temporary data"));
-    return FALSE;
+    return rl_spill_prefix_error(error);
 }
 
 static gboolean read_stored(const RlSource *source, RlRun *run, RlJob *job, GError **error) {

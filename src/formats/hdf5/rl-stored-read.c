@@ -2,6 +2,7 @@
 #include "base/rl-text.h"
 #include "formats/hdf5/rl-stored-layout.h"
 #include "formats/hdf5/rl-stored.h"
+#include "formats/rl-mapping.h"
 #include "model/rl-builder.h"
 #include "model/rl-run-check.h"
 
@@ -193,7 +194,8 @@ static gboolean read_names(Reader *reader, GError **error) {
                          rl_family_from_name(name)};
     }
     for (const char *warning = take_string(&warnings); warning; warning = take_string(&warnings))
-        g_ptr_array_add(run->warnings, rl_text_dup_display(warning));
+        if (*warning)
+            g_ptr_array_add(run->warnings, rl_text_dup_display(warning));
     return TRUE;
 }
 
@@ -237,6 +239,12 @@ static gboolean read_lanes(Reader *reader, GError **error) {
         const RlLaneMember *member = &rl_lane_parts[part];
         if (!load(reader, layout, SIZE_MAX, &rest, error))
             return FALSE;
+        /* These are trusted once checked, so they must not change with a mapped file. */
+        if (reader->mapping && (part == RL_LANE_CATEGORIES || part == RL_LANE_CHECKPOINTS)) {
+            GBytes *copy = g_bytes_new(rest.items, rest.length * layout->item_size);
+            g_ptr_array_add(run->storage, copy);
+            rest.items = g_bytes_get_data(copy, NULL);
+        }
         for (size_t i = 0; i < run->n_lanes; i++)
             if (!take(&rest, RL_LANE_LENGTH(&run->lanes[i], member), layout,
                       &RL_LANE_ITEMS(&run->lanes[i], member), error))
@@ -265,11 +273,11 @@ static gboolean read_arrows(Reader *reader, GError **error) {
     return rest.length == 0 || refuse(rl_stored_arrows.name, error);
 }
 
-static gboolean read_run(Reader *reader, GMappedFile *mapped, GError **error) {
+static gboolean read_run(Reader *reader, GBytes *mapping, GError **error) {
     RlRun *run = reader->run;
     run->storage = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    if (mapped) {
-        reader->mapping = g_mapped_file_get_bytes(mapped);
+    if (mapping) {
+        reader->mapping = g_bytes_ref(mapping);
         g_ptr_array_add(run->storage, reader->mapping);
     }
     if (!read_names(reader, error) || !read_undrawn(reader, error) || !read_lanes(reader, error) ||
@@ -289,16 +297,16 @@ gboolean rl_stored_read(hid_t file, const RlSource *source, RlRun *run, RlJob *j
     g_auto(RlH5Id) group = H5Gopen2(file, RL_H5_RUN_GROUP, H5P_DEFAULT);
     if (group < 0)
         return rl_h5_fail(error, NULL);
-    g_autoptr(GMappedFile) mapped =
-        source->size >= MAPPED_FROM ? g_mapped_file_new_from_fd(source->fd, FALSE, NULL) : NULL;
+    g_autoptr(GBytes) mapping = source->size >= MAPPED_FROM ? rl_mapping_new(source) : NULL;
     return check_version(group, error) &&
            read_run(&(Reader){.group = group, .file_size = source->size, .run = run, .job = job},
-                    mapped, error);
+                    mapping, error);
 }
 
 gboolean rl_stored_receive(int fd, RlRun *run, GError **error) {
     g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, FALSE, error);
-    return mapped &&
+    g_autoptr(GBytes) mapping = mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+    return mapping &&
            read_run(&(Reader){.group = H5I_INVALID_HID, .run = run, .has_unread_parts = TRUE},
-                    mapped, error);
+                    mapping, error);
 }

@@ -21,8 +21,9 @@ struct RlTableRows {
     hid_t file;
     RlBuilder *builder;
     RlTableColumns *columns;
-    RlTableNames *names; /* Opened by the first row that needs it. */
-    RlColumn ranks;      /* An int32_t for each lane. */
+    RlTableNames *names;         /* Opened by the first row that needs it. */
+    RlColumn ranks;              /* An int32_t for each lane. */
+    GHashTable *previewed_lanes; /* Their numbers plus one, while a preview runs. */
     gboolean is_preview;
     gboolean lacks_peers;
     Loss loss;
@@ -45,6 +46,7 @@ void rl_table_rows_free(RlTableRows *rows) {
     g_clear_pointer(&rows->names, rl_table_names_free);
     rl_table_columns_free(rows->columns);
     g_free(rows->ranks.data);
+    g_clear_pointer(&rows->previewed_lanes, g_hash_table_unref);
     g_free(rows->loss.cause);
     g_free(rows);
 }
@@ -121,12 +123,23 @@ static gboolean decode_kind(const RlTableRows *rows, size_t index, RlTableRow *r
     return blame(rows, RL_TABLE_KIND, index, error);
 }
 
+/* A preview leaves the builder alone, so that too many lanes are refused before they cost much. */
+static uint32_t preview_lane(GHashTable *lanes, gpointer key) {
+    const guint found = GPOINTER_TO_UINT(g_hash_table_lookup(lanes, key));
+    if (found == 0)
+        g_hash_table_insert(lanes, key, GUINT_TO_POINTER(g_hash_table_size(lanes) + 1));
+    return (found > 0 ? found : g_hash_table_size(lanes)) - 1;
+}
+
 static gboolean decode_lane(RlTableRows *rows, size_t index, RlTableRow *row, GError **error) {
     int64_t rank, thread;
     if (!get_integer(rows, RL_TABLE_RANK, index, 0, INT32_MAX, &rank, error) ||
         !get_integer(rows, RL_TABLE_THREAD, index, 0, INT32_MAX, &thread, error))
         return FALSE;
-    const uint32_t lane = rl_builder_lane(rows->builder, (int32_t)rank, (int32_t)thread);
+    const uint32_t lane =
+        rows->is_preview
+            ? preview_lane(rows->previewed_lanes, rl_pair_key((uint32_t)rank, (uint32_t)thread))
+            : rl_builder_lane(rows->builder, (int32_t)rank, (int32_t)thread);
     while (lane >= rows->ranks.length)
         *RL_COLUMN_PUSH(&rows->ranks, int32_t) = 0;
     ((int32_t *)rows->ranks.data)[lane] = (int32_t)rank;
@@ -190,7 +203,8 @@ static gboolean decode_batch(RlTableRows *rows, size_t n_rows, size_t *n_kept, G
             return FALSE;
         ++*n_kept;
     }
-    return rl_builder_check(rows->builder, error);
+    return rl_builder_check_lanes(rows->ranks.length, error) &&
+           rl_builder_check(rows->builder, error);
 }
 
 static char *dup_loss_text(const Loss *loss) {
@@ -268,6 +282,8 @@ gboolean rl_table_rows_scan(RlTableRows *rows, const RlTableScan *scan, RlJob *j
     gboolean has_read = FALSE;
     g_clear_pointer(&rows->loss.cause, g_free);
     rows->is_preview = scan->is_preview;
+    g_clear_pointer(&rows->previewed_lanes, g_hash_table_unref);
+    rows->previewed_lanes = scan->is_preview ? g_hash_table_new(rl_pair_hash, NULL) : NULL;
     for (rows->first = 0; rows->first < length;) {
         const double done = (double)rows->first / (double)length;
         if (!rl_job_report(job, scan->from + done * (scan->to - scan->from), error))

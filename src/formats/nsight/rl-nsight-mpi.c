@@ -3,6 +3,8 @@
 #include "formats/nsight/rl-nsight-settings.h"
 #include "formats/nsight/rl-nsight-sort.h"
 
+#include <inttypes.h>
+
 enum {
     SENDS = 1 << 0,
     RECEIVES = 1 << 1,
@@ -108,8 +110,9 @@ static Kind get_kind(const Reader *reader, int64_t name_id) {
     Kind *kind = g_hash_table_lookup(reader->kinds, GSIZE_TO_POINTER(name_id));
     if (!kind) {
         const char *name = rl_nsight_part_find_string(reader->part, name_id);
+        g_autofree char *stand_in = name ? NULL : g_strdup_printf("MPI_#%" PRId64, name_id);
         kind = g_new(Kind, 1);
-        *kind = (Kind){rl_builder_category(reader->builder, name ? name : "unnamed"),
+        *kind = (Kind){rl_builder_category(reader->builder, name ? name : stand_in),
                        name ? find_traits(name) : 0};
         g_hash_table_insert(reader->kinds, GSIZE_TO_POINTER(name_id), kind);
     }

@@ -2,6 +2,8 @@
 #include "formats/nsight/rl-nsight-rows.h"
 
 #include "base/rl-error.h"
+#include "base/rl-spill.h"
+#include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-table-dataset.h"
 #include "formats/nsight/rl-nsight-table.h"
 
@@ -57,6 +59,7 @@ static const RlNsightSchema schemas[RL_NSIGHT_UNDRAWN] = {
 typedef struct {
     uint64_t n_rows[RL_NSIGHT_N_TABLES];
     uint64_t n_text_bytes;
+    uint64_t is_cut;
 } Summary;
 
 typedef struct {
@@ -168,6 +171,7 @@ gboolean rl_nsight_rows_send(hid_t file, int fd, RlJob *job, double to, GError *
     g_autoptr(GArray) problems = g_array_new(FALSE, FALSE, sizeof(RlNsightPair));
     Sender sender = {.stream = stream,
                      .job = job,
+                     .summary.is_cut = (uint64_t)rl_h5_guard_is_file_cut(),
                      .texts = texts,
                      .offsets = offsets,
                      .undrawn = undrawn,
@@ -175,7 +179,12 @@ gboolean rl_nsight_rows_send(hid_t file, int fd, RlJob *job, double to, GError *
     add_text(&sender, "");
     send_tables(&sender, file, to);
     const gboolean has_failed = ferror(stream);
-    return (fclose(stream) == 0 && !has_failed) || rl_error_from_errno(error);
+    if (fclose(stream) != 0 || has_failed)
+        return rl_error_from_errno(error) || rl_spill_prefix_error(error);
+    uint64_t n_events = 0;
+    for (RlNsightTable table = 0; table < RL_NSIGHT_N_EVENT_TABLES; table++)
+        n_events += sender.summary.n_rows[table];
+    return n_events > 0 || !sender.summary.is_cut || rl_h5_fail_as_cut(error);
 }
 
 static gboolean lay_out(RlNsightRows *rows, const char *bytes, size_t size) {
@@ -195,6 +204,7 @@ static gboolean lay_out(RlNsightRows *rows, const char *bytes, size_t size) {
         rows->n_rows[i] = summary.n_rows[i];
         offset += rows->n_rows[i] * row_size;
     }
+    rows->is_cut = summary.is_cut != 0;
     rows->texts = bytes + offset;
     rows->n_text_bytes = size - offset;
     return summary.n_text_bytes == size - offset && size > offset && bytes[size - 1] == '\0';

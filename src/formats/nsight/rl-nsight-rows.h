@@ -77,6 +77,7 @@ typedef struct {
     size_t n_rows[RL_NSIGHT_N_TABLES];
     const char *texts;
     size_t n_text_bytes;
+    gboolean is_cut; /* The file is. */
 } RlNsightRows;
 
 /* In the guard's child: fills the descriptor's file, and reports up to the given share. */

@@ -3,6 +3,7 @@
 #include "formats/nsight/rl-nsight-mpi.h"
 #include "formats/nsight/rl-nsight-settings.h"
 #include "formats/nsight/rl-nsight-states.h"
+#include "formats/rl-source.h"
 
 #include <glib/gi18n.h>
 
@@ -24,7 +25,27 @@ static void build_clear(Build *build) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
 
-static void warn_of_damage(const RlNsightPart *part, RlBuilder *builder) {
+static void warn_of_cut(const RlNsightPart *part, RlBuilder *builder) {
+    const RlNsightRows *rows = &part->rows;
+    rl_builder_set_cut(builder);
+    rl_nsight_part_warn(part, builder, _("the file is cut short; what is left of it is shown"));
+    if (g_hash_table_size(part->strings) == 0)
+        rl_nsight_part_warn(part, builder,
+                            _("the names of the calls are lost, and with them the messages; "
+                              "export the report again"));
+    g_autoptr(GString) tables = g_string_new(NULL);
+    for (size_t i = 0; i < rows->n_rows[RL_NSIGHT_PROBLEMS]; i++) {
+        const RlNsightPair *row = rl_nsight_rows_get(rows, RL_NSIGHT_PROBLEMS, i);
+        const char *table = rl_nsight_rows_get_text(rows, row->key);
+        if (!g_str_equal(table, "/"))
+            g_string_append_printf(tables, "%s%s", tables->len > 0 ? ", " : "", table);
+    }
+    if (tables->len > 0)
+        rl_nsight_part_warn(part, builder, _("tables that may be lost, whole or in part: %s"),
+                            tables->str);
+}
+
+static void warn_of_tables(const RlNsightPart *part, RlBuilder *builder) {
     const RlNsightRows *rows = &part->rows;
     for (size_t i = 0; i < rows->n_rows[RL_NSIGHT_PROBLEMS]; i++) {
         const RlNsightPair *row = rl_nsight_rows_get(rows, RL_NSIGHT_PROBLEMS, i);
@@ -37,6 +58,13 @@ static void warn_of_damage(const RlNsightPart *part, RlBuilder *builder) {
                                  g_str_equal(setting->object, "/TARGET_INFO_SYSTEM_ENV")))
             rl_nsight_part_warn(part, builder, "%s: %s", setting->object + 1, setting->problem);
     }
+}
+
+static void warn_of_damage(const RlNsightPart *part, RlBuilder *builder) {
+    if (part->rows.is_cut)
+        warn_of_cut(part, builder);
+    else
+        warn_of_tables(part, builder);
     if (part->n_bad_times > 0)
         rl_nsight_part_warn(part, builder,
                             ngettext("%zu row has impossible times and is left out",
@@ -64,13 +92,10 @@ static int32_t check_ranks(const GPtrArray *parts, int32_t world_size, RlBuilder
     int32_t first = 0;
     while (g_hash_table_contains(present, GINT_TO_POINTER(first)))
         first++;
-    if (n_missing == 1)
-        rl_builder_warn(builder, _("rank %d of %d is missing"), first, world_size);
-    else if (n_missing > 1)
-        rl_builder_warn(builder,
-                        ngettext("%u of %d ranks is missing, the first being rank %d",
-                                 "%u of %d ranks are missing, the first being rank %d", n_missing),
-                        n_missing, world_size, first);
+    if (n_missing > 0) {
+        g_autofree char *warning = rl_source_dup_missing_ranks(n_missing, world_size, first);
+        rl_builder_warn(builder, "%s", warning);
+    }
     if (n_missing > 0 && !((const RlNsightPart *)parts->pdata[0])->name)
         rl_builder_warn(builder, _("if each rank has a file, open the folder that holds them"));
     return world_size;

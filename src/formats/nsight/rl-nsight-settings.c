@@ -1,6 +1,7 @@
 #include "formats/nsight/rl-nsight-settings.h"
 
 #include "formats/hdf5/rl-h5-attributes.h"
+#include "formats/hdf5/rl-h5-guard.h"
 #include "formats/nsight/rl-nsight-table.h"
 
 #include <inttypes.h>
@@ -25,11 +26,12 @@ static void note_product(const RlNsightCell *cells, gpointer is_nsight) {
 }
 
 gboolean rl_nsight_recognize(hid_t file) {
-    if (!rl_h5_has_child(file, "StringIds") || !rl_h5_has_child(file, schemas[0].name))
+    const gboolean has_strings = rl_h5_has_child(file, "StringIds");
+    if (!(has_strings || rl_h5_guard_is_file_cut()) || !rl_h5_has_child(file, schemas[0].name))
         return FALSE;
     gboolean is_nsight = FALSE;
     const RlNsightScan scan = {.func = note_product, .data = &is_nsight};
-    /* Where damage hides the product's name, the two tables are evidence enough. */
+    /* Where damage hides the product's name, the tables are evidence enough. */
     return !rl_nsight_table_scan(file, &schemas[0], &scan, NULL) || is_nsight;
 }
 

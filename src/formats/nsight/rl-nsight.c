@@ -34,8 +34,9 @@ RlRun *rl_nsight_receive(int fd, RlAttributes *settings, RlJob *job, GError **er
 
 static gboolean send_if_export(hid_t file, gpointer data, RlJob *job, GError **error) {
     const Errand *errand = data;
-    return !rl_nsight_recognize(file) ||
-           rl_nsight_rows_send(file, errand->fd, job, errand->to, error);
+    if (rl_nsight_recognize(file))
+        return rl_nsight_rows_send(file, errand->fd, job, errand->to, error);
+    return !rl_h5_guard_is_file_cut() || rl_h5_fail_as_cut(error);
 }
 
 /* NULL without an error for a file that is no export. */
@@ -106,7 +107,7 @@ static int64_t get_world_size(const RlNsightPart *part) {
 }
 
 static gboolean is_damaged(const RlNsightPart *part) {
-    return part->rows.n_rows[RL_NSIGHT_PROBLEMS] > 0;
+    return part->rows.is_cut || part->rows.n_rows[RL_NSIGHT_PROBLEMS] > 0;
 }
 
 /* Damage can make a file claim another's rank, and then the folder is not two runs. */

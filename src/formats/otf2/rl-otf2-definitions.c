@@ -40,10 +40,10 @@ void rl_otf2_definitions_add(RlOtf2Definitions *definitions, const RlOtf2Record 
         definitions->ticks_per_second = words[0];
         definitions->first_tick = words[1];
     } else if (record->kind == RL_OTF2_LOCATION) {
-        const RlOtf2Location location = {words[0],     (uint32_t)words[1],
-                                         record->id,   -1,
-                                         RL_NO_LANE,   words[2] == OTF2_LOCATION_TYPE_METRIC,
-                                         words[3] == 0};
+        const RlOtf2Location location = {words[0],      (uint32_t)words[1],
+                                         record->id,    -1,
+                                         RL_NO_LANE,    words[2] == OTF2_LOCATION_TYPE_METRIC,
+                                         words[3] == 0, FALSE};
         g_array_append_val(definitions->locations, location);
     } else if (record->kind != RL_OTF2_GROUP || words[GROUP_TYPE] == OTF2_GROUP_TYPE_COMM_GROUP ||
                rl_otf2_is_self(record)) {
@@ -133,6 +133,13 @@ static void assign_ranks(RlOtf2Definitions *definitions) {
         locations[i].rank = GPOINTER_TO_INT(g_hash_table_lookup(ranks, process));
     }
     g_array_sort(array, compare_places);
+    for (guint first = 0, end = 0; first < array->len; first = end) {
+        guint n_drawn = 0;
+        for (; end < array->len && locations[end].rank == locations[first].rank; end++)
+            n_drawn += !locations[end].is_metric;
+        for (guint i = first; i < end; i++)
+            locations[i].is_alone = n_drawn == 1;
+    }
 }
 
 /* Whether two names are the same but for their own ranks, like "P#0T#0" and "P#3T#0". */

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t lane; /* The builder's, or RL_NO_LANE for a location of metrics. */
     gboolean is_metric;
     gboolean is_empty; /* By its definition. */
+    gboolean is_alone; /* No other location of its rank is drawn. */
 } RlOtf2Location;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <otf2/otf2.h>
 
-enum { N_RECENT = 1024, NS_PER_S = 1000000000 };
+enum { N_RECENT = 1024, MESSAGE_BATCH = 1024, NS_PER_S = 1000000000 };
 
 typedef struct {
     uint32_t id;
@@ -35,6 +35,7 @@ struct RlOtf2Events {
     int32_t rank;
     RlColumn stack;    /* Open, of the lane. */
     RlColumn messages; /* RlOtf2Message, of the rank. */
+    size_t match_at;   /* The length at which the settled ones go to the matcher. */
     uint32_t comm;     /* The last that was used, and its group unless that is NULL. */
     const RlOtf2Record *peers;
     gboolean is_in_collective;
@@ -170,6 +171,10 @@ static void add_message(RlOtf2Events *events, const RlOtf2Record *record, int64_
         .tag = (int32_t)words[2],
         .kind = record->kind,
     };
+    if (G_UNLIKELY(events->messages.length >= events->match_at)) {
+        rl_otf2_match_settled(&events->messages, events->rank, events->matcher, events->n_undrawn);
+        events->match_at = MESSAGE_BATCH + 2 * events->messages.length;
+    }
 }
 
 static void add_request(RlOtf2Events *events, const RlOtf2Record *record, int64_t time_ns) {
@@ -263,6 +268,7 @@ void rl_otf2_events_start(RlOtf2Events *events, const RlOtf2Location *location) 
     drop_collective(events);
     if (location->rank != events->rank)
         rl_otf2_match_rank(&events->messages, events->rank, events->matcher, events->n_undrawn);
+    events->match_at = location->is_alone ? MESSAGE_BATCH : SIZE_MAX;
     events->lane = location->lane;
     events->rank = location->rank;
     events->peers = NULL;
@@ -301,7 +307,7 @@ gboolean rl_otf2_events_finish(RlOtf2Events *events, RlJob *job, GError **error)
     static const char *const names[] = {RL_OTF2_DRAWN_EVENTS(DRAWN_NAME)
                                             RL_OTF2_COUNTED_EVENTS(COUNTED_NAME)};
     rl_otf2_events_start(events, &(RlOtf2Location){.rank = -1, .lane = RL_NO_LANE});
-    if (!rl_matcher_finish_job(events->matcher, job, error))
+    if (!rl_matcher_finish(events->matcher, job, error))
         return FALSE;
     for (size_t i = 0; i < RL_OTF2_N_EVENT_KINDS; i++)
         rl_builder_add_undrawn(events->builder, names[i], events->n_undrawn[i]);

@@ -15,21 +15,18 @@
 
 enum {
     OUTPUT_FD = STDERR_FILENO + 1,
-    BATCH_WORDS = 8192,
     PIPE_SIZE = 1 << 20,
     POLL_MS = 50,
     MAX_STEP_CPU_S = 3, /* Time on the clock would blame the file for a busy machine. */
 };
 
-/* Only a child touches these. They are static for the sake of its signal handler. */
-static uint64_t batch[BATCH_WORDS];
-static volatile size_t n_held;
+RlOtf2Batch rl_otf2_batch;
 
-static void flush(void) {
-    const size_t size = n_held * sizeof *batch;
-    n_held = 0;
+void rl_otf2_flush(void) {
+    const size_t size = rl_otf2_batch.n_held * sizeof(uint64_t);
+    rl_otf2_batch.n_held = 0;
     for (size_t done = 0; done < size;) {
-        const ssize_t n = write(OUTPUT_FD, (const char *)batch + done, size - done);
+        const ssize_t n = write(OUTPUT_FD, (const char *)rl_otf2_batch.words + done, size - done);
         if (n <= 0)
             _exit(EXIT_FAILURE);
         done += (size_t)n;
@@ -37,7 +34,7 @@ static void flush(void) {
 }
 
 static void leave(int signal_number) {
-    flush();
+    rl_otf2_flush();
     _exit(signal_number);
 }
 
@@ -46,10 +43,10 @@ void rl_otf2_show_life(void) {
 }
 
 static inline void put(uint64_t word) {
-    if (G_UNLIKELY(n_held == BATCH_WORDS))
-        flush();
-    batch[n_held] = word;
-    n_held++;
+    if (G_UNLIKELY(rl_otf2_batch.n_held == RL_OTF2_BATCH_WORDS))
+        rl_otf2_flush();
+    rl_otf2_batch.words[rl_otf2_batch.n_held] = word;
+    rl_otf2_batch.n_held++;
 }
 
 void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words,
@@ -69,17 +66,6 @@ void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_
     }
 }
 
-void rl_otf2_send_short(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words) {
-    if (G_UNLIKELY(n_held + 1 + n_words > BATCH_WORDS))
-        flush();
-    const size_t at = n_held;
-    const RlOtf2Record head = {(uint8_t)kind, n_words & RL_OTF2_MAX_WORDS, id};
-    memcpy(&batch[at], &head, sizeof head);
-    for (size_t i = 0; i < n_words; i++)
-        batch[at + 1 + i] = words[i];
-    n_held = at + 1 + n_words;
-}
-
 /* On a crash, it hands over what was read. */
 static void prepare_child(int output, const struct rlimit *memory) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGVTALRM};
@@ -95,7 +81,7 @@ static void prepare_child(int output, const struct rlimit *memory) {
 
 static gboolean receive(int input, RlOtf2Receiver receiver, gpointer data, RlJob *job,
                         GError **error) {
-    size_t capacity = 2 * BATCH_WORDS, n_bytes = 0;
+    size_t capacity = 2 * RL_OTF2_BATCH_WORDS, n_bytes = 0;
     g_autofree uint64_t *words = g_new0(uint64_t, capacity + RL_OTF2_SAFE_WORDS);
     while (rl_job_report(job, rl_job_get_fraction(job), error)) {
         if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS) <= 0)

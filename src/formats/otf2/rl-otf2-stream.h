@@ -6,6 +6,8 @@
 #include "base/rl-job.h"
 #include "formats/otf2/rl-otf2-records.h"
 
+#include <string.h>
+
 /* Runs in the child. It must not use GLib, whose locks another thread may have held at the fork. */
 typedef void (*RlOtf2Sender)(gconstpointer data);
 
@@ -22,8 +24,27 @@ gboolean rl_otf2_stream(RlOtf2Sender sender, gconstpointer sender_data, uint64_t
 void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words,
                   gconstpointer tail, size_t tail_size);
 
-/* The same, quicker, for at most RL_OTF2_SAFE_WORDS words. */
-void rl_otf2_send_short(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_words);
+/* What is not yet written. It is global for the sake of the child's signal handler. */
+enum { RL_OTF2_BATCH_WORDS = 8192 };
+typedef struct {
+    volatile size_t n_held;
+    uint64_t words[RL_OTF2_BATCH_WORDS];
+} RlOtf2Batch;
+extern RlOtf2Batch rl_otf2_batch;
+void rl_otf2_flush(void);
+
+/* As rl_otf2_send(), quicker, for at most RL_OTF2_SAFE_WORDS words. */
+static inline void rl_otf2_send_short(RlOtf2Kind kind, uint32_t id, const uint64_t *words,
+                                      size_t n_words) {
+    if (G_UNLIKELY(rl_otf2_batch.n_held + 1 + n_words > RL_OTF2_BATCH_WORDS))
+        rl_otf2_flush();
+    const size_t at = rl_otf2_batch.n_held;
+    const RlOtf2Record head = {(uint8_t)kind, n_words & RL_OTF2_MAX_WORDS, id};
+    memcpy(&rl_otf2_batch.words[at], &head, sizeof head);
+    for (size_t i = 0; i < n_words; i++)
+        rl_otf2_batch.words[at + 1 + i] = words[i];
+    rl_otf2_batch.n_held = at + 1 + n_words;
+}
 
 #define RL_OTF2_SEND(kind, id, ...)                                                                \
     rl_otf2_send_short((kind), (id), (const uint64_t[]){__VA_ARGS__},                              \

@@ -1,0 +1,2 @@
+/* Of MPE, Rankline has the logging calls. */
+#include "mpe_log.h"

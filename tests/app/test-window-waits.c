@@ -1,0 +1,69 @@
+#include "driver.h"
+
+#include "app/rl-waits-pane.h"
+#include "app/rl-why-bar.h"
+
+static GtkWidget *find(Driver *driver, GType type) {
+    return driver_find_widget(GTK_WIDGET(driver->window), type);
+}
+
+static gboolean shows(Driver *driver, const char *text) {
+    return driver_shows(GTK_WIDGET(driver->window), text);
+}
+
+static void test_why(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    const RlRun *run = DRIVER_STATE(driver)->runs[0];
+    for (const RlArrowBin *bin = run->arrow_bins; bin < run->arrow_bins + run->n_arrow_bins; bin++)
+        for (const RlArrow *arrow = bin->arrows; arrow < bin->arrows + bin->n_arrows; arrow++)
+            if (arrow->recv_lane == 1 && arrow->recv_ns / 1000000 == 275)
+                rl_view_select(driver->view,
+                               &(RlItem){RL_ITEM_ARROW, 0, arrow->send_lane, .arrow = *arrow});
+    g_assert_cmpint(DRIVER_STATE(driver)->selected.kind, ==, RL_ITEM_ARROW);
+    driver_send("key y");
+    DRIVER_AWAIT(shows(driver, "chain of 2 waits starts with compute on rank 5."));
+    DRIVER_AWAIT(shows(driver, "MPI_Isend on rank 3"));
+    driver_send("key shift+y");
+    DRIVER_AWAIT(DRIVER_STATE(driver)->selected.lane == 5);
+    driver_send("key y");
+    DRIVER_AWAIT(shows(driver, "does not wait"));
+    driver_send("key Escape");
+    DRIVER_AWAIT(!find(driver, RL_TYPE_WHY_BAR));
+    driver_send("key y");
+    DRIVER_AWAIT(shows(driver, "First select a call"));
+}
+
+static void test_marks(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    const RlWaitMarks *marks = &DRIVER_STATE(driver)->wait_marks;
+    driver_send("key b c");
+    DRIVER_AWAIT(rl_waits_peek(DRIVER_STATE(driver)->runs[0]));
+    g_assert_true(marks->shades_waits && marks->shows_path);
+    driver_send("key b");
+    g_assert_true(!marks->shades_waits && marks->shows_path);
+}
+
+static void test_pane(Driver *driver) {
+    driver_open(driver, "heat-good.clog2", "heat-slow.clog2");
+    driver_send("key ctrl+5");
+    DRIVER_AWAIT(shows(driver, "24 rooted collective calls are left out"));
+    g_assert_true(shows(driver, "95.8") && shows(driver, "66.6"));
+    g_assert_true(gtk_widget_grab_focus(find(driver, RL_TYPE_WAITS_PANE)));
+    driver_send("key Home Return");
+    DRIVER_AWAIT(shows(driver, "for rank 5, which is held up by compute."));
+    g_assert_cmpuint(DRIVER_STATE(driver)->wait_marks.why.run, ==, 1);
+
+    g_autofree char *flows =
+        g_test_build_filename(G_TEST_DIST, "data", "chrome", "flows.json", NULL);
+    driver_open(driver, flows, NULL);
+    DRIVER_AWAIT(shows(driver, "The trace has no MPI calls"));
+    g_assert_null(find(driver, RL_TYPE_WHY_BAR));
+}
+
+int main(int argc, char **argv) {
+    driver_init(&argc, &argv);
+    driver_add_test("/window-waits/why", test_why);
+    driver_add_test("/window-waits/marks", test_marks);
+    driver_add_test("/window-waits/pane", test_pane);
+    return g_test_run();
+}

@@ -1,0 +1,130 @@
+/* The limits of docs/limits.md from both sides, through the commands. `./dev bench limits` has the
+ * refusals that need millions of records, in more formats. */
+#include "rl-test-excess.h"
+#include "rl-test-files.h"
+#include "rl-test-program.h"
+#include "rl-test-run.h"
+#include "rl-test-table.h"
+
+typedef struct {
+    const RlTestExcessFormat *format;
+    RlTestMeasure measure;
+} Case;
+
+static void test_past(gconstpointer data) {
+    const Case *c = data;
+    const RlTestLimit *limit = &rl_test_limits[c->measure];
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    c->format->write(rl_test_folder_get(folder, "past"), c->measure, limit->limit + 1);
+    g_autofree char *message = g_strconcat("past: ", limit->refusal, NULL);
+    rl_test_assert_refusal(rl_test_run_script(folder->path, "rankline info past", NULL), message);
+}
+
+static void test_at(gconstpointer data) {
+    const Case *c = data;
+    const int32_t limit = rl_test_limits[c->measure].limit;
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    c->format->write(rl_test_folder_get(folder, "at"), c->measure, limit);
+    g_autoptr(RlTestResult) result = rl_test_run_script(
+        folder->path, "rankline convert at at.h5; rankline info at.h5 --format json", NULL);
+    g_assert_cmpint(result->status, ==, 0);
+    g_autofree char *count = g_strdup_printf("\"states\": %d,", limit);
+    rl_test_assert_contains(result->out, count);
+}
+
+static void test_highest_rank(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const Row rows[] = {{{[TIME] = 1 - 0x1p61L, [RANK] = INT32_MAX, [KIND] = BEGIN}},
+                        {{[TIME] = 0x1p61L - 1, [RANK] = INT32_MAX, [KIND] = END}}};
+    const hid_t file =
+        ok(H5Fcreate(rl_test_folder_get(folder, "t"), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    write_table(file, &(Layout){0}, rows, G_N_ELEMENTS(rows));
+    ok(H5Fclose(file));
+    g_autoptr(RlTestResult) result = rl_test_run_script(
+        folder->path,
+        "rankline export t -o t.svg; rankline stats t --by lane --format tsv --filter 0-2147483647",
+        NULL);
+    g_assert_cmpint(result->status, ==, 0);
+    rl_test_assert_contains(result->out, "\n2147483647\t0\touter\t1\t4611686018.427387902\t");
+}
+
+static void test_claimed_rows(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const hid_t file =
+        ok(H5Fcreate(rl_test_folder_get(folder, "t"), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const hid_t group = ok(H5Gcreate2(file, "events", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    for (size_t i = TIME; i <= NAME; i++) {
+        g_auto(RlH5Id) type = new_type(i < KIND ? "i8" : "S8", NULL);
+        write_dataset(group, column_names[i], &(Layout){0}, 1024, type, (hsize_t)1 << 40, NULL);
+    }
+    ok(H5Gclose(group));
+    ok(H5Fclose(file));
+    rl_test_assert_refusal(rl_test_run_script(folder->path, "rankline info t", NULL),
+                           "rows 0 to 1099511627775 cannot be read: no data is stored");
+}
+
+static const struct Option {
+    const char *words, *refusal;
+} options[] = {
+    {"--size 160x160", NULL},
+    {"--size 159x160", "too small"},
+    {"--size 160x159", "too small"},
+    {"--size 32000x160", NULL},
+    {"--size 32001x160", "the most is 32000 pixels a side"},
+    {"--size 160x32001", "the most is 32000 pixels a side"},
+    {"--size 20000x10000", NULL},
+    {"--size 20000x10001", "200 million in all"},
+    {"--size 99999999999999999999x200mm", "too large"},
+    {"--size 32000x6250 --dpi 71", NULL},
+    {"--size 415x415 --dpi 249", NULL},
+    {"--size 414x415 --dpi 249", "the least is 415x415 pixels"},
+    {"--dpi 30", NULL},
+    {"--dpi 29.9", "from 30 to 2400"},
+    {"--dpi 2400", NULL},
+    {"--dpi 2401", "from 30 to 2400"},
+    {"--dpi nan", "from 30 to 2400"},
+    {"--filter 0:2147483647", NULL},
+    {"--filter 0:2147483648", "type a number up to 2147483647"},
+    {"--from -2305843009213693952ns", NULL},
+    {"--from -2305843009213693953ns", "more than 73 years"},
+    {"$(seq -f --note=%gus:x 1000)", NULL},
+    {"$(seq -f --note=%gus:x 1001)", "more than 1000 notes"},
+};
+
+static void test_options(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autofree char *script =
+            g_strconcat("rankline export \"$1\" --save-view v ", options[i].words, NULL);
+        g_test_message("%s", options[i].words);
+        RlTestResult *result =
+            rl_test_run_script(folder->path, script, rl_test_get_recorded("nested.clog2"));
+        if (options[i].refusal)
+            rl_test_assert_refusal(result, options[i].refusal);
+        else
+            rl_test_assert_success(result);
+    }
+}
+
+static void add(const char *side, Case c, GTestDataFunc test) {
+    g_autofree char *path =
+        g_strdup_printf("/limits/%s/%s/%s", rl_test_limits[c.measure].name, c.format->name, side);
+    g_test_add_data_func_full(path, g_memdup2(&c, sizeof c), test, g_free);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    for (const RlTestExcessFormat *format = rl_test_excess_formats; format->name; format++)
+        for (RlTestMeasure measure = format->first_measure; measure < RL_TEST_N_MEASURES;
+             measure++) {
+            const gboolean is_small = measure >= RL_TEST_LANE_NAMES;
+            if (is_small)
+                add("at", (Case){format, measure}, test_at);
+            if (is_small || g_str_equal(format->name, "table"))
+                add("past", (Case){format, measure}, test_past);
+        }
+    g_test_add_func("/limits/highest-rank-and-longest-span", test_highest_rank);
+    g_test_add_func("/limits/claimed-rows", test_claimed_rows);
+    g_test_add_func("/limits/options", test_options);
+    return g_test_run();
+}
