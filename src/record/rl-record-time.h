@@ -45,12 +45,13 @@ void rl_time_start(void);
 /* The kernel's time, from which a new stretch may start. */
 int64_t rl_time_ask(void);
 
-/* It never goes back on one thread. */
+/* On one thread, each is later than the last. Some counters move in steps of 10 ns, and of two
+ * calls that begin at the same time, a run takes the shorter to lie inside the other. */
 static inline int64_t rl_record_now(void) {
     RlThreadTime *own = &rl_thread_time;
     const uint64_t n_ticks = own->n_ticks > 0 ? rl_time_read_ticks() - own->start.ticks : 0;
     const int64_t time_ns = n_ticks < own->n_ticks
                                 ? own->start.time_ns + (int64_t)(n_ticks * own->rate >> 32)
                                 : rl_time_ask();
-    return own->latest_ns = time_ns > own->latest_ns ? time_ns : own->latest_ns;
+    return own->latest_ns = time_ns > own->latest_ns ? time_ns : own->latest_ns + 1;
 }

@@ -23,17 +23,20 @@ RlRun *record(const char *script, int status) {
     return record_in(folder, script, status);
 }
 
+/* These two allow for equal times, which the correction of a fast clock can give. */
 static gboolean is_edge(const RlLane *lane, int64_t time_ns, gboolean is_begin) {
-    const size_t edge = rl_lane_edges_before(lane, time_ns);
-    return edge < lane->n_edges && lane->time_ns[edge] == time_ns &&
-           rl_lane_is_begin(lane, edge) == is_begin;
+    for (size_t edge = rl_lane_edges_before(lane, time_ns);
+         edge < lane->n_edges && lane->time_ns[edge] == time_ns; edge++)
+        if (rl_lane_is_begin(lane, edge) == is_begin)
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean is_confirmed(const RlRun *run, const RlArrow *arrow) {
     const RlLane *lane = &run->lanes[arrow->recv_lane];
     const size_t next = rl_lane_edges_before(lane, arrow->recv_ns + 1);
     const size_t end =
-        rl_lane_events_before(lane, next < lane->n_edges ? lane->time_ns[next] : INT64_MAX);
+        rl_lane_events_before(lane, next < lane->n_edges ? lane->time_ns[next] + 1 : INT64_MAX);
     g_autofree char *size = g_strdup_printf("%" G_GINT64_FORMAT, arrow->bytes);
     for (size_t i = rl_lane_events_before(lane, arrow->recv_ns); i < end; i++)
         if (g_strcmp0(rl_lane_get_text(lane, lane->events[i].text), size) == 0)

@@ -26,8 +26,24 @@ static void test_follows_kernel(void) {
     g_thread_join(other);
 }
 
+static void test_rises(void) {
+    int64_t times_ns[1000];
+    for (int32_t round = 0; round < 1000; round++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(times_ns); i++)
+            times_ns[i] = rl_record_now();
+        for (size_t i = 1; i < G_N_ELEMENTS(times_ns); i++)
+            g_assert_cmpint(times_ns[i], >, times_ns[i - 1]);
+    }
+    /* On any processor, a clock that lags does what a coarse one does. */
+    const int64_t ahead_ns = rl_thread_time.latest_ns += INT64_C(1000000000000);
+    g_assert_cmpint(rl_record_now(), ==, ahead_ns + 1);
+    g_assert_cmpint(rl_record_now(), ==, ahead_ns + 2);
+    rl_thread_time.latest_ns = 0;
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/record/time/follows-kernel", test_follows_kernel);
+    g_test_add_func("/record/time/rises", test_rises);
     return g_test_run();
 }
