@@ -136,6 +136,7 @@ core_sources = files(
   'model/rl-attributes.c',
   'model/rl-builder.c',
   'model/rl-category.c',
+  'model/rl-census.c',
   'model/rl-cursor.c',
   'model/rl-datatype.c',
   'model/rl-draft.c',

@@ -151,4 +151,9 @@ static inline gpointer rl_pair_key(uint32_t high, uint32_t low) {
     return GSIZE_TO_POINTER((uint64_t)high << 32 | low);
 }
 
-static inline guint rl_pair_hash(gconstpointer key) { return (guint)rl_mix(GPOINTER_TO_SIZE(key)); }
+/* Ids mostly come in order. Neighbours get neighbouring hashes, which spares cache misses. */
+static inline guint rl_pair_hash(gconstpointer key) {
+    enum { N_NEIGHBOURS = 256 };
+    const uint64_t number = GPOINTER_TO_SIZE(key);
+    return (guint)(rl_mix(number / N_NEIGHBOURS) + number % N_NEIGHBOURS);
+}

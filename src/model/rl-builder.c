@@ -1,6 +1,5 @@
 #include "model/rl-builder.h"
 
-#include "base/rl-error.h"
 #include "base/rl-parallel.h"
 #include "base/rl-text.h"
 #include "model/rl-builder-inline.h"
@@ -49,10 +48,8 @@ static inline gpointer add_bytes(RlBuilder *builder, RlPile *pile, size_t n, siz
 
 #define ADD(builder, pile, Type) ((Type *)add_bytes((builder), (pile), 1, sizeof(Type)))
 
-gboolean rl_builder_check_lanes(size_t n_lanes, GError **error) {
-    if (n_lanes > RL_MAX_LANES)
-        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("has more than %d lanes"), RL_MAX_LANES);
-    return n_lanes <= RL_MAX_LANES;
+static gboolean admit(RlBuilder *builder, size_t n_lanes, size_t n_names) {
+    return rl_census_check_counts(n_lanes, n_names, builder->refusal ? NULL : &builder->refusal);
 }
 
 uint32_t rl_builder_lane(RlBuilder *builder, int32_t rank, int32_t thread) {
@@ -60,8 +57,7 @@ uint32_t rl_builder_lane(RlBuilder *builder, int32_t rank, int32_t thread) {
     const guint found = GPOINTER_TO_UINT(g_hash_table_lookup(builder->lane_handles, key));
     if (found > 0)
         return found - 1;
-    if (!rl_builder_check_lanes(builder->draft.lanes.length + 1,
-                                builder->refusal ? NULL : &builder->refusal))
+    if (!admit(builder, builder->draft.lanes.length + 1, 0))
         return 0;
     *RL_COLUMN_PUSH(&builder->draft.lanes, RlLaneDraft) =
         (RlLaneDraft){.rank = rank, .thread = thread};
@@ -73,12 +69,8 @@ uint32_t rl_builder_category(RlBuilder *builder, const char *name) {
     const guint found = GPOINTER_TO_UINT(g_hash_table_lookup(builder->category_handles, name));
     if (found > 0)
         return found - 1;
-    if (builder->categories.length == RL_MAX_CATEGORIES) {
-        if (!builder->refusal)
-            builder->refusal = g_error_new(
-                RL_ERROR, RL_ERROR_LIMIT, _("has more than %d different names"), RL_MAX_CATEGORIES);
+    if (!admit(builder, 0, builder->categories.length + 1))
         return 0;
-    }
     char *kept = g_string_chunk_insert(builder->run->names, name);
     *RL_COLUMN_PUSH(&builder->categories, RlCategory) =
         (RlCategory){kept, 0, rl_family_from_name(kept)};
@@ -91,6 +83,10 @@ gboolean rl_builder_check(const RlBuilder *builder, GError **error) {
     if (builder->refusal)
         g_propagate_error(error, g_error_copy(builder->refusal));
     return !builder->refusal;
+}
+
+gboolean rl_builder_is_crowded(const RlBuilder *builder) {
+    return MAX(builder->draft.lanes.length, builder->categories.length) > RL_CROWD;
 }
 
 void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color) {

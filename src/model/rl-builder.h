@@ -8,9 +8,8 @@
 #pragma once
 
 #include "base/rl-job.h"
+#include "model/rl-census.h"
 #include "model/rl-run.h"
-
-enum { RL_MAX_LANES = 2000000, RL_MAX_CATEGORIES = 2000000 };
 
 typedef struct RlBuilder RlBuilder;
 
@@ -35,8 +34,8 @@ uint32_t rl_builder_category(RlBuilder *builder, const char *name);
 /* Readers call this now and then, so that input past a limit, or a full disk, stops them early. */
 gboolean rl_builder_check(const RlBuilder *builder, GError **error);
 
-/* For a reader that can count its lanes before it adds them, which takes far less memory. */
-gboolean rl_builder_check_lanes(size_t n_lanes, GError **error);
+/* Whether it has enough lanes or names to make a census worth its time. */
+gboolean rl_builder_is_crowded(const RlBuilder *builder);
 
 void rl_builder_set_color(RlBuilder *builder, uint32_t category, uint32_t color);
 

@@ -106,15 +106,16 @@ static void write_event_table(const char *path, RlTestMeasure measure, int32_t c
 }
 
 static void write_nsight(const char *path, RlTestMeasure measure, int32_t count) {
-    enum { PUSH_POP_RANGE = 59 };
+    enum { NVTX_MARK = 34, PUSH_POP_RANGE = 59 };
     RlTestExport *export = rl_test_export_new(path, 4096);
     for (int32_t i = 0; i < count_records(measure, count); i++) {
         const Record record = get_record(measure, count, i);
         const int64_t end = measure == RL_TEST_DEPTH ? 2 * count - 1 - i : i + 1;
-        if (record.kind == BEGIN)
+        if (record.kind != END)
             RL_TEST_EXPORT_ADD(export, "NVTX_EVENTS", (i + 1) * INT64_C(1000), (end + 1) * 1000,
-                               PUSH_POP_RANGE, rl_test_export_intern(export, record.name),
-                               rl_test_export_get_tid(1, 1));
+                               record.kind == BEGIN ? PUSH_POP_RANGE : NVTX_MARK,
+                               rl_test_export_intern(export, record.name),
+                               rl_test_export_get_tid(1, record.rank + 1));
     }
     g_assert_true(rl_test_export_finish(export, NULL));
 }
@@ -134,9 +135,9 @@ static void write_otf2(const char *path, RlTestMeasure measure, int32_t count) {
         if (record.number == n_defined)
             rl_test_otf2_define_region(archive, region, record.name);
         n_defined = record.number + 1;
-        if (record.kind == BEGIN)
+        if (record.kind != END)
             RL_TEST_OTF2_EVENT(archive, Enter, (uint64_t)i, region);
-        else
+        if (record.kind != BEGIN)
             RL_TEST_OTF2_EVENT(archive, Leave, (uint64_t)i, region);
     }
     rl_test_otf2_close(archive);
@@ -147,8 +148,8 @@ const RlTestExcessFormat rl_test_excess_formats[] = {{"clog", RL_TEST_LANES, wri
                                                      {"clog2", RL_TEST_LANES, write_clog2},
                                                      {"chrome", RL_TEST_LANES, write_chrome},
                                                      {"table", RL_TEST_LANES, write_event_table},
-                                                     {"nsight", RL_TEST_LANE_NAMES, write_nsight},
+                                                     {"nsight", RL_TEST_LANES, write_nsight},
 #if RL_HAVE_OTF2
-                                                     {"otf2", RL_TEST_LANE_NAMES, write_otf2},
+                                                     {"otf2", RL_TEST_NAMES, write_otf2},
 #endif
                                                      {0}};

@@ -73,6 +73,20 @@ static uint32_t find_lane(RlChromeFile *file, const RlChromeEvent *event) {
     return (uint32_t)file->lanes.length - 1;
 }
 
+static gboolean is_valid(const GString *text) {
+    return g_utf8_validate_len(text->str, text->len, NULL);
+}
+
+/* Leaves out what might not count later: texts that may be equal once they are mended, and the
+ * names of ends and flows. */
+static void count(RlCensus *census, const RlChromeEvent *event) {
+    if (is_valid(event->pid) && is_valid(event->tid))
+        rl_census_add_lane(census,
+                           rl_census_digest(rl_census_digest(0, event->pid->str), event->tid->str));
+    if (!strchr("MEestf", event->phase) && is_valid(event->name))
+        rl_census_add_name(census, event->name->str);
+}
+
 static void add_metadata(RlChromeFile *file, const RlChromeEvent *event) {
     const char *kind = event->name->str;
     GHashTable *by_pid = g_str_equal(kind, "process_name")     ? file->process_names
@@ -80,6 +94,11 @@ static void add_metadata(RlChromeFile *file, const RlChromeEvent *event) {
                                                                : NULL;
     if (!by_pid && !g_str_equal(kind, "thread_name")) {
         file->n_undrawn['M']++;
+        return;
+    }
+    if (file->census) {
+        if (!by_pid)
+            count(file->census, event);
         return;
     }
     g_autofree char *label = g_utf8_make_valid(event->label->str, (gssize)event->label->len);
@@ -131,8 +150,11 @@ static void set_id(RlChromeFile *file, const RlChromeEvent *event, RlChromeRecor
 }
 
 static void add_record(RlChromeFile *file, const RlChromeEvent *event) {
+    const guint n_strings = file->strings->len;
+    const uint32_t name = intern_after(file, event->name, &file->last_name);
+    file->n_names += file->strings->len - n_strings;
     RlChromeRecord record = {.time_ns = event->ts_ns,
-                             .name = intern_after(file, event->name, &file->last_name),
+                             .name = name,
                              .lane = find_lane(file, event),
                              .phase = event->phase};
     const char phase = event->phase;
@@ -165,6 +187,8 @@ void rl_chrome_file_add(RlChromeFile *file, const RlChromeEvent *event) {
         file->n_undrawn[(size_t)event->phase]++;
     else if (is_past_limit(event))
         file->n_past_limit++;
+    else if (file->census)
+        count(file->census, event);
     else
         add_record(file, event);
 }

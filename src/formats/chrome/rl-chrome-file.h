@@ -75,6 +75,9 @@ typedef struct {
     uint32_t last_name, last_cat, last_pid, last_tid; /* An event often repeats them. */
     GHashTable *process_names, *process_labels;       /* By pid. */
 
+    size_t n_names;   /* Of the strings, those that were first seen as an event's name. */
+    RlCensus *census; /* If there is one, events are only counted. Not owned. */
+
     RlColumn records; /* In the file's order. */
     RlColumn details; /* Those of the records, one after another, each with its NUL. */
     RlColumn points;  /* Records of flows, until they are paired. */

@@ -13,15 +13,38 @@ enum { MAX_VALUE_MIB = 64, MAX_RECORDS = 2000000000 };
 #define JSON_SPACES " \t\r\n"
 
 typedef struct yajl_handle_t Yajl;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Yajl, yajl_free)
 
 typedef struct {
     RlChromeStream *stream;
+    RlChromeFile *file;
     RlChromeTokens *tokens;
-    RlChromeProgressFunc progress;
-    gpointer data;
+    Yajl *yajl;
+    GString *text;
+    uint64_t n_parsed;
+    size_t n_pending; /* Bytes that gave no token yet. */
+    gboolean is_over;
     char *fault; /* What ended the text early. */
 } Parse;
+
+static gboolean parse_init(Parse *parse, const RlSource *source, GError **error) {
+    parse->stream = rl_chrome_stream_open(source, error);
+    parse->file = rl_chrome_file_new(source->path);
+    parse->tokens = rl_chrome_tokens_new(parse->file);
+    parse->yajl = yajl_alloc(&rl_chrome_tokens_callbacks, NULL, parse->tokens);
+    yajl_config(parse->yajl, yajl_dont_validate_strings, 1);
+    parse->text = g_string_new(NULL);
+    return parse->stream != NULL;
+}
+
+static void parse_clear(Parse *parse) {
+    g_free(parse->fault);
+    g_string_free(parse->text, TRUE);
+    yajl_free(parse->yajl);
+    rl_chrome_tokens_free(parse->tokens);
+    g_clear_pointer(&parse->file, rl_chrome_file_free);
+    g_clear_pointer(&parse->stream, rl_chrome_stream_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parse, parse_clear)
 
 gboolean rl_chrome_looks_like_json(const RlSource *source) {
     g_autoptr(RlChromeStream) stream = rl_chrome_stream_open(source, NULL);
@@ -58,42 +81,44 @@ static gboolean check_limits(const RlChromeTokens *tokens, size_t n_pending, GEr
     else if (tokens->file->records.length + tokens->file->points.length > MAX_RECORDS)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_LIMIT, _("has more than 2 billion events"));
     else
-        return rl_builder_check_lanes(tokens->file->lanes.length, error);
+        return rl_census_check_counts(tokens->file->lanes.length, 0, error);
     return FALSE;
 }
 
 /* yajl_complete_parse() is not called: it would take the start of a cut number for a number. */
-static gboolean read_text(Parse *parse, GError **error) {
-    RlChromeTokens *tokens = parse->tokens;
-    g_autoptr(Yajl) yajl = yajl_alloc(&rl_chrome_tokens_callbacks, NULL, tokens);
-    yajl_config(yajl, yajl_dont_validate_strings, 1);
-    g_autoptr(GString) text = g_string_new(NULL);
-    uint64_t n_parsed = 0;
-    int64_t n_reported = 0;
-    size_t n_pending = 0; /* Bytes that gave no token yet. */
-    for (gboolean has_more = TRUE; has_more; n_parsed += text->len) {
-        /* yajl scans an unfinished token anew with each piece, so the pieces grow with it. */
-        g_string_truncate(text, 0);
-        do
-            has_more = rl_chrome_stream_read(parse->stream, text);
-        while (has_more && text->len < n_pending &&
-               text->len + n_pending <= (size_t)MAX_VALUE_MIB << 20);
-        const uint64_t n_tokens = tokens->n_tokens;
-        if (yajl_parse(yajl, (const unsigned char *)text->str, text->len) == yajl_status_error) {
-            parse->fault = dup_syntax_fault(yajl, n_parsed);
-            return TRUE;
-        }
-        n_pending = tokens->n_tokens == n_tokens ? n_pending + text->len : 0;
-        const int64_t offset = rl_chrome_stream_get_offset(parse->stream);
-        if (!check_limits(tokens, n_pending, error) ||
-            !parse->progress(offset - n_reported, parse->data, error))
-            return FALSE;
-        n_reported = offset;
+static gboolean read_piece(Parse *parse, GError **error) {
+    const RlChromeTokens *tokens = parse->tokens;
+    /* yajl scans an unfinished token anew with each piece, so the pieces grow with it. */
+    GString *text = g_string_truncate(parse->text, 0);
+    do
+        parse->is_over = !rl_chrome_stream_read(parse->stream, text);
+    while (!parse->is_over && text->len < parse->n_pending &&
+           text->len + parse->n_pending <= (size_t)MAX_VALUE_MIB << 20);
+    const uint64_t n_tokens = tokens->n_tokens;
+    if (yajl_parse(parse->yajl, (const unsigned char *)text->str, text->len) == yajl_status_error) {
+        parse->fault = dup_syntax_fault(parse->yajl, parse->n_parsed);
+        parse->is_over = TRUE;
+        return TRUE;
     }
-    parse->fault = g_strdup(rl_chrome_stream_get_fault(parse->stream));
-    if (!parse->fault && tokens->depth > (tokens->is_bare ? 1 : 0))
+    parse->n_parsed += text->len;
+    parse->n_pending = tokens->n_tokens == n_tokens ? parse->n_pending + text->len : 0;
+    if (parse->is_over)
+        parse->fault = g_strdup(rl_chrome_stream_get_fault(parse->stream));
+    if (parse->is_over && !parse->fault && tokens->depth > (tokens->is_bare ? 1 : 0))
         parse->fault = g_strdup(_("the file is cut short"));
-    return TRUE;
+    return check_limits(tokens, parse->n_pending, error);
+}
+
+static gboolean count(const RlSource *source, RlChromeProgressFunc progress, gpointer data,
+                      GError **error) {
+    g_autoptr(RlCensus) census = rl_census_new();
+    g_auto(Parse) parse = {0};
+    gboolean ok = parse_init(&parse, source, error);
+    parse.file->census = census;
+    while (ok && !parse.is_over)
+        ok =
+            read_piece(&parse, error) && rl_census_check(census, error) && progress(0, data, error);
+    return ok;
 }
 
 static gboolean check_trace(const RlChromeTokens *tokens, const char *fault, GError **error) {
@@ -137,17 +162,24 @@ static void add_warnings(const RlChromeTokens *tokens, const char *fault) {
 
 RlChromeFile *rl_chrome_parse(const RlSource *source, RlChromeProgressFunc progress, gpointer data,
                               GError **error) {
-    g_autoptr(RlChromeStream) stream = rl_chrome_stream_open(source, error);
-    if (!stream)
+    g_auto(Parse) parse = {0};
+    if (!parse_init(&parse, source, error))
         return NULL;
-    g_autoptr(RlChromeFile) file = rl_chrome_file_new(source->path);
-    g_autoptr(RlChromeTokens) tokens = rl_chrome_tokens_new(file);
-    Parse parse = {stream, tokens, progress, data, NULL};
-    const gboolean ok = read_text(&parse, error);
-    g_autofree char *fault = parse.fault;
-    if (!ok || !check_trace(tokens, fault, error))
+    gboolean is_counted = FALSE;
+    for (int64_t n_reported = 0; !parse.is_over;) {
+        if (!read_piece(&parse, error))
+            return NULL;
+        const int64_t offset = rl_chrome_stream_get_offset(parse.stream);
+        const gboolean is_crowded = MAX(parse.file->lanes.length, parse.file->n_names) > RL_CROWD;
+        if (!progress(offset - n_reported, data, error) ||
+            (is_crowded && !is_counted && !count(source, progress, data, error)))
+            return NULL;
+        n_reported = offset;
+        is_counted = is_crowded;
+    }
+    if (!check_trace(parse.tokens, parse.fault, error))
         return NULL;
-    add_warnings(tokens, fault);
-    file->attributes = rl_chrome_members_dup_attributes(tokens->members);
-    return g_steal_pointer(&file);
+    add_warnings(parse.tokens, parse.fault);
+    parse.file->attributes = rl_chrome_members_dup_attributes(parse.tokens->members);
+    return g_steal_pointer(&parse.file);
 }

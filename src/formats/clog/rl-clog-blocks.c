@@ -95,7 +95,8 @@ static gboolean apply_chunk(size_t index, size_t slot, gpointer data) {
     const double fraction = blocks->fraction_from + (blocks->fraction_to - blocks->fraction_from) *
                                                         (double)done / (double)walk->length;
     if (!rl_job_report(blocks->job, fraction, &walk->error) ||
-        !rl_builder_check(walk->builder, &walk->error))
+        !rl_builder_check(walk->builder, &walk->error) ||
+        (blocks->census && !rl_census_check(blocks->census, &walk->error)))
         return FALSE;
     if (chunk->error) {
         walk->error = g_steal_pointer(&chunk->error);
@@ -201,11 +202,12 @@ RlRun *rl_clog_finish(RlBuilder *builder, const char *format, RlJob *job, GError
     return g_steal_pointer(&run);
 }
 
-char *rl_clog_dup_field(const uint8_t *field, size_t width) {
-    char *text = g_strndup((const char *)field, width);
-    size_t length = strlen(text);
-    while (length > 0 && text[length - 1] == ' ')
-        text[--length] = '\0';
-    const size_t n_spaces = strspn(text, " ");
-    return memmove(text, text + n_spaces, length - n_spaces + 1);
+char *rl_clog_copy_field(char *text, const uint8_t *field, size_t width) {
+    size_t length = strnlen((const char *)field, width), first = 0;
+    while (length > 0 && field[length - 1] == ' ')
+        length--;
+    while (first < length && field[first] == ' ')
+        first++;
+    text[length - first] = '\0';
+    return memcpy(text, field + first, length - first);
 }

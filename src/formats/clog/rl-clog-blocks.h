@@ -25,7 +25,27 @@ typedef struct {
     size_t block_size;
     RlJob *job;
     double fraction_from, fraction_to;
+    const RlCensus *census; /* If there is one, the walk fails once it is past a limit. */
 } RlClogBlocks;
+
+/* The bits that occur in the numbers of a log's records. They bound how many lanes and names it can
+ * have, and cost the first pass next to nothing. */
+typedef struct {
+    uint32_t ranks, threads, numbers;
+} RlClogBits;
+
+static inline void rl_clog_bits_add(RlClogBits *bits, int32_t rank, int32_t thread,
+                                    int32_t number) {
+    bits->ranks |= (uint32_t)rank;
+    bits->threads |= (uint32_t)thread;
+    bits->numbers |= (uint32_t)(number < 0 ? ~number : number);
+}
+
+/* Whether the log could be past a limit. The numbers may have either sign. */
+static inline gboolean rl_clog_bits_need_census(RlClogBits bits) {
+    return (bits.ranks + 1.0) * (bits.threads + 1.0) > RL_MAX_LANES ||
+           2 * (bits.numbers + 1.0) > RL_MAX_CATEGORIES;
+}
 
 typedef struct {
     gboolean has_end; /* An end-of-log record was met. */
@@ -81,5 +101,6 @@ static inline double rl_clog_get_double(const uint8_t *bytes, gboolean is_big_en
     return value;
 }
 
-/* A text field ends at its first NUL; what follows is garbage. Spaces around it are dropped. */
-char *rl_clog_dup_field(const uint8_t *field, size_t width);
+/* A text field ends at its first NUL; what follows is garbage. Spaces around it are dropped.
+ * Returns the text, which needs room for one byte more than the field. */
+char *rl_clog_copy_field(char *text, const uint8_t *field, size_t width);

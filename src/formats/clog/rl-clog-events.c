@@ -1,5 +1,6 @@
 #include "formats/clog/rl-clog-events.h"
 
+#include "base/rl-column.h"
 #include "formats/clog/rl-clog-cargo.h"
 #include "formats/clog/rl-clog-known.h"
 
@@ -7,119 +8,171 @@
 #include <string.h>
 
 enum { FIRST_SOLO_EVENT = 5000, COMM_INIT = -10, COMM_FINALIZE = -9, N_RECENT = 1024 };
+enum { N_ROLES = RL_CLOG_INSTANT + 1 };
 
-/* Shared by a state's two events. */
+/* Shared by a state's two events. Its index is their marks' key. */
 typedef struct {
-    RlClogLook look;
-    uint32_t key;
+    const char *name;  /* The colour and the format follow, each after a NUL. */
     uint32_t category; /* Made on first use: MPE defines hundreds of states that never occur. */
+    int32_t number;    /* Of its begin, or of the instant. */
 } Definition;
 
 typedef struct {
     int32_t number;
-    RlClogRole role;
-    Definition *definition;
+    RlClogRole role; /* 0 for none. */
+    uint32_t key;
 } Meaning;
 
 struct RlClogEvents {
     RlBuilder *builder;
     RlMatcher *matcher;
-    GHashTable *meanings;
+    RlColumn definitions;
+    size_t n_logged; /* The later definitions are guesses. */
+    GStringChunk *looks;
+    GHashTable *meanings; /* By number: the key, with the role in the lowest bits. */
     Meaning recent[N_RECENT];
-    uint32_t n_definitions;
     RlClogGuess guess;
-    GString *cargo;
+    GString *text;
 };
-
-static void clear_definition(gpointer data) {
-    Definition *definition = data;
-    g_free(definition->look.name);
-    g_free(definition->look.color);
-    g_free(definition->look.format);
-}
-
-static void free_meaning(gpointer data) {
-    g_rc_box_release_full(((Meaning *)data)->definition, clear_definition);
-    g_free(data);
-}
 
 RlClogEvents *rl_clog_events_new(RlBuilder *builder, RlMatcher *matcher) {
     RlClogEvents *events = g_new0(RlClogEvents, 1);
     events->builder = builder;
     events->matcher = matcher;
-    events->meanings = g_hash_table_new_full(NULL, NULL, NULL, free_meaning);
-    events->cargo = g_string_new(NULL);
+    events->looks = g_string_chunk_new(1 << 16);
+    events->meanings = g_hash_table_new(NULL, NULL);
+    events->text = g_string_new(NULL);
     return events;
 }
 
 void rl_clog_events_free(RlClogEvents *events) {
+    rl_column_clear(&events->definitions);
+    g_string_chunk_free(events->looks);
     g_hash_table_unref(events->meanings);
-    g_string_free(events->cargo, TRUE);
+    g_string_free(events->text, TRUE);
     g_free(events);
 }
 
-static Definition *new_definition(RlClogEvents *events, RlClogLook look) {
-    Definition *definition = g_rc_box_new(Definition);
-    *definition = (Definition){look, events->n_definitions++, RL_NO_CATEGORY};
-    return definition;
+static inline Definition *get_definition(const RlClogEvents *events, uint32_t key) {
+    return (Definition *)events->definitions.data + key;
+}
+
+static inline const char *get_next_text(const char *text) { return text + strlen(text) + 1; }
+
+static inline const char *get_color(const Definition *definition) {
+    return get_next_text(definition->name);
+}
+
+static inline const char *get_format(const Definition *definition) {
+    return get_next_text(get_color(definition));
+}
+
+static Meaning get_meaning(const RlClogEvents *events, int32_t number) {
+    const size_t packed =
+        GPOINTER_TO_SIZE(g_hash_table_lookup(events->meanings, GUINT_TO_POINTER((uint32_t)number)));
+    return (Meaning){number, (RlClogRole)(packed % N_ROLES), (uint32_t)(packed / N_ROLES)};
 }
 
 static void set_meaning(RlClogEvents *events, Meaning meaning) {
-    g_hash_table_insert(events->meanings, GINT_TO_POINTER(meaning.number),
-                        g_memdup2(&meaning, sizeof meaning));
+    g_hash_table_insert(events->meanings, GUINT_TO_POINTER((uint32_t)meaning.number),
+                        GSIZE_TO_POINTER((size_t)meaning.key * N_ROLES + meaning.role));
+}
+
+static gboolean has_look(const Definition *definition, RlClogLook look) {
+    return g_str_equal(definition->name, look.name) &&
+           g_str_equal(get_color(definition), look.color) &&
+           g_str_equal(get_format(definition), look.format);
+}
+
+/* Every rank may repeat every definition, so a repeat shares the texts of the one it replaces. */
+static const char *keep_look(RlClogEvents *events, int32_t number, RlClogLook look) {
+    const Meaning old = get_meaning(events, number);
+    if (old.role != 0 && has_look(get_definition(events, old.key), look))
+        return get_definition(events, old.key)->name;
+    GString *text = g_string_assign(events->text, look.name);
+    g_string_append(g_string_append_c(text, '\0'), look.color);
+    g_string_append(g_string_append_c(text, '\0'), look.format);
+    return g_string_chunk_insert_len(events->looks, text->str, (gssize)text->len);
+}
+
+static uint32_t define(RlClogEvents *events, int32_t number, RlClogRole role, RlClogLook look) {
+    const Definition definition = {keep_look(events, number, look), RL_NO_CATEGORY, number};
+    const uint32_t key = (uint32_t)events->definitions.length;
+    *RL_COLUMN_PUSH(&events->definitions, Definition) = definition;
+    set_meaning(events, (Meaning){number, role, key});
+    return key;
 }
 
 void rl_clog_events_define_state(RlClogEvents *events, int32_t begin, int32_t end,
                                  RlClogLook look) {
-    Definition *definition = new_definition(events, look);
-    set_meaning(events, (Meaning){begin, RL_CLOG_BEGIN, g_rc_box_acquire(definition)});
-    set_meaning(events, (Meaning){end, RL_CLOG_END, definition});
+    set_meaning(events, (Meaning){end, RL_CLOG_END, define(events, begin, RL_CLOG_BEGIN, look)});
 }
 
 void rl_clog_events_define_instant(RlClogEvents *events, int32_t number, RlClogLook look) {
-    set_meaning(events, (Meaning){number, RL_CLOG_INSTANT, new_definition(events, look)});
-}
-
-static gint compare_meanings(gconstpointer a, gconstpointer b) {
-    const uint32_t x = ((const Meaning *)a)->definition->key,
-                   y = ((const Meaning *)b)->definition->key;
-    return (x > y) - (x < y);
+    define(events, number, RL_CLOG_INSTANT, look);
 }
 
 void rl_clog_events_seal(RlClogEvents *events, RlClogGuess guess) {
     events->guess = guess;
-    g_autoptr(GList) meanings =
-        g_list_sort(g_hash_table_get_values(events->meanings), compare_meanings);
-    for (const GList *item = meanings; item; item = item->next) {
-        const Meaning *meaning = item->data;
-        const RlClogLook *look = &meaning->definition->look;
-        if (meaning->role == RL_CLOG_END)
+    events->n_logged = events->definitions.length;
+}
+
+void rl_clog_events_list(const RlClogEvents *events) {
+    for (uint32_t key = 0; key < events->n_logged; key++) {
+        const Definition *definition = get_definition(events, key);
+        const Meaning meaning = get_meaning(events, definition->number);
+        if (meaning.key != key || meaning.role == RL_CLOG_END)
             continue;
-        g_autofree char *text =
-            g_strconcat(look->color, *look->color && *look->format ? ", " : "", look->format, NULL);
+        const char *color = get_color(definition), *format = get_format(definition);
+        g_autofree char *text = g_strconcat(color, *color && *format ? ", " : "", format, NULL);
         rl_attributes_add_text(rl_builder_get_attributes(events->builder),
-                               meaning->role == RL_CLOG_BEGIN ? "/definitions/states"
-                                                              : "/definitions/events",
-                               look->name, text);
+                               meaning.role == RL_CLOG_BEGIN ? "/definitions/states"
+                                                             : "/definitions/events",
+                               definition->name, text);
     }
 }
 
-static void define_by_guess(RlClogEvents *events, int32_t number) {
-    RlClogLook look = {NULL, g_strdup(""), g_strdup("")};
+/* What is made of a number with no meaning. */
+typedef struct {
+    gboolean is_state;
+    char name[64];
+} Guess;
+
+static Guess make_guess(const RlClogEvents *events, int32_t number) {
     const gboolean guesses_pairs = events->guess != RL_CLOG_GUESS_INSTANTS;
-    if (guesses_pairs && number >= 0 && number < FIRST_SOLO_EVENT &&
-        !g_hash_table_contains(events->meanings, GINT_TO_POINTER(number ^ 1))) {
-        const int32_t begin = number & ~1;
-        const char *known =
-            events->guess == RL_CLOG_GUESS_MPI_PAIRS ? rl_clog_get_known_name(begin) : NULL;
-        look.name = known ? g_strdup(known) : g_strdup_printf("state %d", begin);
-        rl_clog_events_define_state(events, begin, begin + 1, look);
+    Guess guess = {.is_state = guesses_pairs && number >= 0 && number < FIRST_SOLO_EVENT &&
+                               get_meaning(events, number ^ 1).role == 0};
+    const char *known = guess.is_state && events->guess == RL_CLOG_GUESS_MPI_PAIRS
+                            ? rl_clog_get_known_name(number & ~1)
+                        : guesses_pairs && number == COMM_INIT     ? "MPE_Comm_init"
+                        : guesses_pairs && number == COMM_FINALIZE ? "MPE_Comm_finalize"
+                                                                   : NULL;
+    if (known)
+        g_strlcpy(guess.name, known, sizeof guess.name);
+    else if (guess.is_state)
+        g_snprintf(guess.name, sizeof guess.name, "state %d", number & ~1);
+    else
+        g_snprintf(guess.name, sizeof guess.name, "event %d", number);
+    return guess;
+}
+
+static void define_by_guess(RlClogEvents *events, int32_t number) {
+    const Guess guess = make_guess(events, number);
+    const RlClogLook look = {guess.name, "", ""};
+    if (guess.is_state)
+        rl_clog_events_define_state(events, number & ~1, number | 1, look);
+    else
+        rl_clog_events_define_instant(events, number, look);
+}
+
+void rl_clog_events_count(const RlClogEvents *events, int32_t number, RlCensus *census) {
+    const Meaning meaning = get_meaning(events, number);
+    if (meaning.role != 0) {
+        rl_census_add_name(census, get_definition(events, meaning.key)->name);
         return;
     }
-    look.name = guesses_pairs && number == COMM_INIT       ? g_strdup("MPE_Comm_init")
-                : guesses_pairs && number == COMM_FINALIZE ? g_strdup("MPE_Comm_finalize")
-                                                           : g_strdup_printf("event %d", number);
-    rl_clog_events_define_instant(events, number, look);
+    const Guess guess = make_guess(events, number);
+    rl_census_add_name(census, guess.name);
 }
 
 /* An X11 name or #rrggbb, perhaps with a ":pattern" after it. 0 for nonsense. */
@@ -133,31 +186,29 @@ static uint32_t parse_color(const char *text) {
 }
 
 G_GNUC_NO_INLINE static Meaning look_up(RlClogEvents *events, int32_t number) {
-    const Meaning *meaning = g_hash_table_lookup(events->meanings, GINT_TO_POINTER(number));
-    if (!meaning) {
+    if (get_meaning(events, number).role == 0)
         define_by_guess(events, number);
-        meaning = g_hash_table_lookup(events->meanings, GINT_TO_POINTER(number));
-    }
-    Definition *definition = meaning->definition;
+    const Meaning meaning = get_meaning(events, number);
+    Definition *definition = get_definition(events, meaning.key);
     if (definition->category == RL_NO_CATEGORY) {
-        definition->category = rl_builder_category(events->builder, definition->look.name);
+        definition->category = rl_builder_category(events->builder, definition->name);
         rl_builder_set_color(events->builder, definition->category,
-                             parse_color(definition->look.color));
+                             parse_color(get_color(definition)));
     }
-    return *meaning;
+    return meaning;
 }
 
 RlClogRole rl_clog_events_read(RlClogEvents *events, int32_t number, RlMark *mark,
                                const uint8_t *cargo, size_t cargo_size) {
     Meaning *meaning = &events->recent[(uint32_t)number % N_RECENT];
-    if (G_UNLIKELY(!meaning->definition || meaning->number != number))
+    if (G_UNLIKELY(meaning->role == 0 || meaning->number != number))
         *meaning = look_up(events, number);
-    const Definition *definition = meaning->definition;
-    mark->key = definition->key;
+    const Definition *definition = get_definition(events, meaning->key);
+    mark->key = meaning->key;
     mark->category = definition->category;
     if (cargo) {
-        rl_clog_cargo_decode(events->cargo, definition->look.format, cargo, cargo_size);
-        mark->text = rl_builder_add_text(events->builder, mark->lane, events->cargo->str);
+        rl_clog_cargo_decode(events->text, get_format(definition), cargo, cargo_size);
+        mark->text = rl_builder_add_text(events->builder, mark->lane, events->text->str);
     }
     if (meaning->role == RL_CLOG_INSTANT)
         rl_builder_add_event(events->builder, mark->lane,

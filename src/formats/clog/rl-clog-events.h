@@ -7,9 +7,7 @@
 typedef struct RlClogEvents RlClogEvents;
 
 typedef struct {
-    char *name;
-    char *color;
-    char *format;
+    const char *name, *color, *format;
 } RlClogLook;
 
 /* What to make of events with no definition. */
@@ -23,12 +21,18 @@ RlClogEvents *rl_clog_events_new(RlBuilder *builder, RlMatcher *matcher);
 void rl_clog_events_free(RlClogEvents *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlClogEvents, rl_clog_events_free)
 
-/* These take the look's strings. For each number, the last definition wins. */
+/* For each number, the last definition wins. */
 void rl_clog_events_define_state(RlClogEvents *events, int32_t begin, int32_t end, RlClogLook look);
 void rl_clog_events_define_instant(RlClogEvents *events, int32_t number, RlClogLook look);
 
-/* Ends the definitions, and lists those in force among the run's attributes. */
+/* Ends the definitions. */
 void rl_clog_events_seal(RlClogEvents *events, RlClogGuess guess);
+
+/* Lists the log's definitions that are in force among the run's attributes. */
+void rl_clog_events_list(const RlClogEvents *events);
+
+/* Counts the name that an event of this number would have. */
+void rl_clog_events_count(const RlClogEvents *events, int32_t number, RlCensus *census);
 
 /* Passes an event on as a begin, an end or an instant. The cargo may be NULL. */
 void rl_clog_events_log(RlClogEvents *events, int32_t number, uint32_t lane, int64_t time_ns,

@@ -32,26 +32,31 @@ typedef struct {
     RlBuilder *builder;
     RlMatcher *matcher;
     RlClogEvents *events;
-    gboolean wants_events; /* The second pass. */
+    gboolean wants_events; /* After the first pass. */
+    RlClogBits bits;
+    RlCensus *census; /* In a pass that only counts. */
     size_t n_skipped;
 } Reader;
 
 static int32_t get_int(const uint8_t *bytes) { return rl_clog_get_int(bytes, TRUE); }
 
-static void read_definition(const Reader *reader, int32_t type, gconstpointer body) {
-    if (type == STATE_DEFINITION) {
-        const StateDefinition *state = body;
+static void survey(Reader *reader, int32_t type, const Header *header) {
+    const StateDefinition *state = (const StateDefinition *)(header + 1);
+    const EventDefinition *instant = (const EventDefinition *)(header + 1);
+    char name[sizeof state->name + 1], color[sizeof state->color + 1];
+    G_STATIC_ASSERT(sizeof instant->name == sizeof state->name);
+    if (type == EVENT)
+        rl_clog_bits_add(&reader->bits, get_int(header->rank), 0,
+                         get_int(((const Event *)(header + 1))->number));
+    else if (type == STATE_DEFINITION)
         rl_clog_events_define_state(
             reader->events, get_int(state->begin), get_int(state->end),
-            (RlClogLook){rl_clog_dup_field(state->name, sizeof state->name),
-                         rl_clog_dup_field(state->color, sizeof state->color), g_strdup("")});
-    } else if (type == EVENT_DEFINITION) {
-        const EventDefinition *event = body;
+            (RlClogLook){rl_clog_copy_field(name, state->name, sizeof state->name),
+                         rl_clog_copy_field(color, state->color, sizeof state->color), ""});
+    else if (type == EVENT_DEFINITION)
         rl_clog_events_define_instant(
-            reader->events, get_int(event->number),
-            (RlClogLook){rl_clog_dup_field(event->name, sizeof event->name), g_strdup(""),
-                         g_strdup("")});
-    }
+            reader->events, get_int(instant->number),
+            (RlClogLook){rl_clog_copy_field(name, instant->name, sizeof instant->name), "", ""});
 }
 
 static void read_event(Reader *reader, const Event *event, int32_t rank, int64_t time_ns) {
@@ -63,14 +68,20 @@ static void read_event(Reader *reader, const Event *event, int32_t rank, int64_t
         reader->n_skipped++;
         return;
     }
+    if (reader->census) {
+        rl_census_add_lane(reader->census, rl_census_key(rank, 0));
+        if (!is_message)
+            rl_clog_events_count(reader->events, number, reader->census);
+        return;
+    }
     const uint32_t lane = rl_builder_lane(reader->builder, rank, 0);
     if (!is_message) {
         rl_clog_events_log(reader->events, number, lane, time_ns, 0, event->text,
                            sizeof event->text);
         return;
     }
-    g_autofree char *text = rl_clog_dup_field(event->text, sizeof event->text); /* "TAG BYTES" */
-    char *rest;
+    char text[sizeof event->text + 1], *rest; /* "TAG BYTES" */
+    rl_clog_copy_field(text, event->text, sizeof event->text);
     const int32_t tag = (int32_t)g_ascii_strtoll(text, &rest, 10);
     const gboolean is_send = number == SEND;
     const RlMessage message = {time_ns,
@@ -98,7 +109,7 @@ static RlBlockEnd read_block(const uint8_t *block, size_t size, size_t *stop, gp
         if (size - *stop < sizeof(Header) + body_sizes[type])
             break;
         if (reader && !reader->wants_events)
-            read_definition(reader, type, header + 1);
+            survey(reader, type, header);
         else if (reader && type == EVENT)
             read_event(reader, (const Event *)(header + 1), get_int(header->rank), time_ns);
         *stop += sizeof(Header) + body_sizes[type];
@@ -123,21 +134,33 @@ static size_t find_block_size(const RlSource *source) {
     return end == RL_BLOCK_DAMAGED && stop == 0 ? BLOCK_SIZE : OLD_BLOCK_SIZE;
 }
 
+static gboolean count(Reader reader, RlClogBlocks blocks, GError **error) {
+    g_autoptr(RlCensus) census = rl_census_new();
+    blocks.census = reader.census = census;
+    blocks.fraction_from = blocks.fraction_to;
+    RlClogOutcome outcome;
+    return rl_clog_blocks_walk(&blocks, reader.builder, read_block, &reader, &outcome, error) &&
+           rl_census_check(census, error);
+}
+
 static RlRun *read_file(const RlSource *source, RlJob *job, GError **error) {
     g_autoptr(RlBuilder) builder = rl_builder_new();
     g_autoptr(RlMatcher) matcher = rl_matcher_new(builder);
     g_autoptr(RlClogEvents) events = rl_clog_events_new(builder, matcher);
-    Reader reader = {builder, matcher, events, FALSE, 0};
-    RlClogBlocks blocks = {source, 0, source->size, find_block_size(source), job, 0, 0.2};
+    Reader reader = {.builder = builder, .matcher = matcher, .events = events};
+    RlClogBlocks blocks = {source, 0, source->size, find_block_size(source), job, 0, 0.2, NULL};
     RlClogOutcome outcome;
     if (!rl_clog_blocks_walk(&blocks, builder, read_block, &reader, &outcome, error))
         return NULL;
     rl_clog_events_seal(events, RL_CLOG_GUESS_INSTANTS);
     reader.wants_events = TRUE;
+    if (rl_clog_bits_need_census(reader.bits) && !count(reader, blocks, error))
+        return NULL;
     blocks.fraction_from = 0.2;
     blocks.fraction_to = 0.8;
     if (!rl_clog_blocks_walk(&blocks, builder, read_block, &reader, &outcome, error))
         return NULL;
+    rl_clog_events_list(events);
     rl_clog_outcome_report(&outcome, NULL, builder);
     rl_clog_report_skipped(reader.n_skipped, builder);
     if (!rl_matcher_finish(matcher, job, error))

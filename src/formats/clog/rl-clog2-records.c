@@ -24,7 +24,10 @@ enum {
     COMM_INTER = 1000
 };
 enum { TABLE_SIZE = 1 << 17, WINDOW_SIZE = 1 << 13 };
-enum { MARKS, ARE_ENDS, MESSAGES, CHORES }; /* The decoders' columns. */
+/* The decoders' columns. The first pass gives chores, and an RlClogBits for each block. */
+enum { MARKS, ARE_ENDS, MESSAGES, CHORES, BITS = MARKS };
+
+#define DEFINED_FRACTION 0.12
 
 /* Where a record's header says that it was logged. */
 typedef struct {
@@ -57,6 +60,8 @@ typedef struct {
     KnownPlace *places;
     KnownNumber *numbers;
     size_t n_skipped;
+    RlClogBits bits;
+    RlCensus *census; /* In a pass that only counts. */
 
     /* Each per-rank file numbers its communicators itself; their stamps tell which are one. */
     gboolean is_per_rank;
@@ -113,33 +118,42 @@ static void read_communicator(Reader *reader, const RlClog2Communicator *record)
         return;
     gpointer key =
         rl_pair_key((uint32_t)get_comm(reader, get_int(reader, record->comm)), (uint32_t)rank);
+    rl_clog_bits_add(&reader->bits, world_rank, 0, 0);
     if (!g_hash_table_contains(reader->world_ranks, key))
         g_hash_table_insert(reader->world_ranks, key, GINT_TO_POINTER(world_rank));
     if (kind == COMM_SELF) {
         g_autofree char *name = g_strdup_printf("rank %d", world_rank);
-        g_autofree char *host = rl_clog_dup_field(record->host, sizeof record->host);
+        char host[sizeof record->host + 1];
+        rl_clog_copy_field(host, record->host, sizeof record->host);
         rl_attributes_add_text(rl_builder_get_attributes(reader->builder), "/hosts", name, host);
     }
 }
 
-static RlClogLook dup_look(const RlClog2Look *look) {
-    return (RlClogLook){rl_clog_dup_field(look->name, sizeof look->name),
-                        rl_clog_dup_field(look->color, sizeof look->color),
-                        g_strndup((const char *)look->format, sizeof look->format)};
+static void define(const Reader *reader, const RlClog2Look *fields, const uint8_t *number,
+                   const uint8_t *end_number) {
+    char name[sizeof fields->name + 1], color[sizeof fields->color + 1];
+    char format[sizeof fields->format + 1] = "";
+    const RlClogLook look = {rl_clog_copy_field(name, fields->name, sizeof fields->name),
+                             rl_clog_copy_field(color, fields->color, sizeof fields->color),
+                             memcpy(format, fields->format, sizeof fields->format)};
+    if (end_number)
+        rl_clog_events_define_state(reader->events, get_int(reader, number),
+                                    get_int(reader, end_number), look);
+    else
+        rl_clog_events_define_instant(reader->events, get_int(reader, number), look);
 }
 
 static void read_definition(Reader *reader, uint32_t type, gconstpointer body) {
     if (type == RL_CLOG2_STATE_DEFINITION) {
         const RlClog2StateDefinition *state = body;
-        rl_clog_events_define_state(reader->events, get_int(reader, state->begin),
-                                    get_int(reader, state->end), dup_look(&state->look));
+        define(reader, &state->look, state->begin, state->end);
     } else if (type == RL_CLOG2_EVENT_DEFINITION) {
         const RlClog2EventDefinition *event = body;
-        rl_clog_events_define_instant(reader->events, get_int(reader, event->number),
-                                      dup_look(&event->look));
+        define(reader, &event->look, event->number, NULL);
     } else if (type == RL_CLOG2_CONSTANT) {
         const RlClog2Constant *constant = body;
-        g_autofree char *name = rl_clog_dup_field(constant->name, sizeof constant->name);
+        char name[sizeof constant->name + 1];
+        rl_clog_copy_field(name, constant->name, sizeof constant->name);
         rl_attributes_add_int(rl_builder_get_attributes(reader->builder), "/constants", name,
                               get_int(reader, constant->value));
     } else if (type == RL_CLOG2_COMMUNICATOR) {
@@ -226,6 +240,7 @@ typedef struct {
     RlMark *mark;
     bool *is_end;
     RlMessage *message;
+    RlClogBits bits;
 } Decoding;
 
 static void leave_chore(RlColumn *columns, const RlClog2Header *header, size_t index) {
@@ -285,7 +300,11 @@ decode_as(const Reader *reader, Decoding *decoding, uint32_t type, gboolean want
         decode_event(reader, decoding, type, time_ns);
     else if (wants_events && type == RL_CLOG2_MESSAGE)
         decode_message(reader, decoding, time_ns);
-    else if (!wants_events && !is_event && type != RL_CLOG2_MESSAGE)
+    else if (is_event || type == RL_CLOG2_MESSAGE) /* Whose kind stands where a number would. */
+        rl_clog_bits_add(&decoding->bits, get_int(reader, header->rank),
+                         get_int(reader, header->thread),
+                         get_int(reader, ((const RlClog2Event *)(header + 1))->number));
+    else if (!wants_events)
         leave_chore(decoding->columns, header, 0);
     decoding->at += rl_clog2_get_record_size(type);
     return TRUE;
@@ -335,6 +354,8 @@ decode_block(Reader reader, const uint8_t *block, size_t size, size_t *stop, RlC
                 (size_t)(decoding.message - (RlMessage *)columns[MESSAGES].data);
         }
     }
+    if (!wants_events)
+        *RL_COLUMN_PUSH(&columns[BITS], RlClogBits) = decoding.bits;
     *stop = (size_t)(decoding.at - block);
     return decoding.outcome;
 }
@@ -369,11 +390,36 @@ static RlBlockEnd decode_events(const uint8_t *block, size_t size, size_t *stop,
 }
 
 static void apply_definitions(const RlColumn *columns, const size_t *first, const size_t *end,
-                              gpointer reader) {
+                              gpointer data) {
+    Reader *reader = data;
+    const RlClogBits bits = ((const RlClogBits *)columns[BITS].data)[first[BITS]];
+    rl_clog_bits_add(&reader->bits, (int32_t)bits.ranks, (int32_t)bits.threads,
+                     (int32_t)bits.numbers);
     const Chore *chores = columns[CHORES].data;
     for (size_t i = first[CHORES]; i < end[CHORES]; i++)
         read_definition(reader, (uint32_t)get_int(reader, chores[i].header->type),
                         chores[i].header + 1);
+}
+
+/* While the decoders' tables are empty, every event and message is a chore. */
+static void count_events(const RlColumn *columns, const size_t *first, const size_t *end,
+                         gpointer data) {
+    const Reader *reader = data;
+    for (size_t i = first[CHORES]; i < end[CHORES]; i++) {
+        const RlClog2Header *header = ((const Chore *)columns[CHORES].data)[i].header;
+        const RlClog2Message *message = (const RlClog2Message *)(header + 1);
+        const gboolean is_message = get_int(reader, header->type) == RL_CLOG2_MESSAGE;
+        const Place place = read_place(reader, header);
+        if (place.rank < 0 || place.thread < 0 ||
+            (is_message && !(has_known_kind(reader, message) && has_peer(reader, message))))
+            continue;
+        const int32_t rank = get_world_rank(reader, place.comm, place.rank);
+        rl_census_add_lane(reader->census, rl_census_key(rank, place.thread));
+        if (!is_message)
+            rl_clog_events_count(reader->events,
+                                 get_int(reader, ((const RlClog2Event *)(header + 1))->number),
+                                 reader->census);
+    }
 }
 
 /* These two leave RL_NO_LANE in what is not for the matcher. */
@@ -457,7 +503,7 @@ static gboolean run_pass(Reader *reader, Pass *pass, const char *const *paths, s
         const double fraction = pass->fraction_from + share * i;
         const RlClogBlocks blocks = {
             source,   RL_CLOG2_PREAMBLE_SIZE, preamble.blocks_end, preamble.block_size, job,
-            fraction, fraction + share};
+            fraction, fraction + share,       reader->census};
         RlClogOutcome outcome;
         if (!rl_clog_blocks_decode(&blocks, reader->builder, &pass->decoder, reader, &outcome,
                                    error))
@@ -471,6 +517,13 @@ static gboolean run_pass(Reader *reader, Pass *pass, const char *const *paths, s
     return TRUE;
 }
 
+static gboolean count(Reader reader, const char *const *paths, size_t n_paths, RlJob *job,
+                      GError **error) {
+    g_autoptr(RlCensus) census = reader.census = rl_census_new();
+    Pass pass = {{decode_events, count_events}, DEFINED_FRACTION, DEFINED_FRACTION, FALSE, 0};
+    return run_pass(&reader, &pass, paths, n_paths, job, error) && rl_census_check(census, error);
+}
+
 RlRun *rl_clog2_read_records(const char *const *paths, size_t n_paths, gboolean is_per_rank,
                              RlJob *job, GError **error) {
     g_autoptr(RlBuilder) builder = rl_builder_new();
@@ -482,19 +535,27 @@ RlRun *rl_clog2_read_records(const char *const *paths, size_t n_paths, gboolean 
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     g_autofree KnownPlace *places = g_new0(KnownPlace, TABLE_SIZE);
     g_autofree KnownNumber *numbers = g_new0(KnownNumber, TABLE_SIZE);
-    Reader reader = {builder, matcher,     events,         world_ranks,   places, numbers,
-                     0,       is_per_rank, comms_by_stamp, comms_by_file, 0,      FALSE};
+    Reader reader = {.builder = builder,
+                     .matcher = matcher,
+                     .events = events,
+                     .world_ranks = world_ranks,
+                     .places = places,
+                     .numbers = numbers,
+                     .is_per_rank = is_per_rank,
+                     .comms_by_stamp = comms_by_stamp,
+                     .comms_by_file = comms_by_file};
     if (is_per_rank)
         rl_builder_warn(builder, "%s",
                         _("these are the per-rank files of a run that did not finish; the ranks’ "
                           "clocks are not aligned"));
 
-    Pass first = {{decode_definitions, apply_definitions}, 0, 0.12, FALSE, 0};
-    Pass second = {{decode_events, apply_events}, 0.12, 0.8, FALSE, 0};
+    Pass first = {{decode_definitions, apply_definitions}, 0, DEFINED_FRACTION, FALSE, 0};
+    Pass second = {{decode_events, apply_events}, DEFINED_FRACTION, 0.8, FALSE, 0};
     if (!run_pass(&reader, &first, paths, n_paths, job, error))
         return NULL;
     rl_clog_events_seal(events, first.has_end ? RL_CLOG_GUESS_PAIRS : RL_CLOG_GUESS_MPI_PAIRS);
-    if (!run_pass(&reader, &second, paths, n_paths, job, error))
+    if ((rl_clog_bits_need_census(reader.bits) && !count(reader, paths, n_paths, job, error)) ||
+        !run_pass(&reader, &second, paths, n_paths, job, error))
         return NULL;
     if (is_per_rank && first.world_size > (int64_t)n_paths)
         rl_builder_warn(
@@ -504,5 +565,6 @@ RlRun *rl_clog2_read_records(const char *const *paths, size_t n_paths, gboolean 
     rl_clog_report_skipped(reader.n_skipped, builder);
     if (!rl_matcher_finish(matcher, job, error))
         return NULL;
+    rl_clog_events_list(events);
     return rl_clog_finish(builder, "clog2", job, error);
 }

@@ -92,12 +92,14 @@ static gboolean read_attribute(Reader *reader, hid_t object, const char *name, G
     return TRUE;
 }
 
-static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *info G_GNUC_UNUSED,
-                              void *data) {
+static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *info, void *data) {
     Reader *reader = data;
     rl_h5_fit_cache(object, ++reader->n_visited);
     g_autoptr(GError) error = NULL;
-    if (!read_attribute(reader, object, name, &error))
+    /* libhdf5 has read the whole value to find its name, and would read it again to open it. */
+    if (info->data_size > RL_H5_MAX_ATTRIBUTE_SIZE)
+        fail_too_large(&error);
+    if (error || !read_attribute(reader, object, name, &error))
         rl_attributes_add_unreadable(reader->attributes, reader->path, rl_h5_name_from_stored(name),
                                      error->message);
     g_atomic_int_inc(reader->n_steps);

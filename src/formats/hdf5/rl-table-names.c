@@ -10,6 +10,7 @@ struct RlTableNames {
     RlBuilder *builder;
     RlTableDataset *dataset;
     RlTableField *field;
+    GStringChunk *bytes;
     GHashTable *texts;      /* By index: whole windows, so that none is read twice. */
     GHashTable *categories; /* By index: a handle plus one, for the entries in use. */
     gboolean has_warned;
@@ -23,7 +24,8 @@ RlTableNames *rl_table_names_open(hid_t file, RlBuilder *builder, GError **error
     }
     g_autoptr(RlTableNames) names = g_new0(RlTableNames, 1);
     names->builder = builder;
-    names->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    names->bytes = g_string_chunk_new(1 << 16);
+    names->texts = g_hash_table_new(NULL, NULL);
     names->categories = g_hash_table_new(NULL, NULL);
     names->dataset = rl_table_dataset_open(file, "names", error);
     if (names->dataset)
@@ -39,6 +41,7 @@ RlTableNames *rl_table_names_open(hid_t file, RlBuilder *builder, GError **error
 void rl_table_names_free(RlTableNames *names) {
     g_clear_pointer(&names->field, rl_table_field_free);
     g_clear_pointer(&names->dataset, rl_table_dataset_free);
+    g_string_chunk_free(names->bytes);
     g_hash_table_unref(names->texts);
     g_hash_table_unref(names->categories);
     g_free(names);
@@ -54,8 +57,9 @@ static const char *read_text(RlTableNames *names, uint64_t index) {
                             window->end - window->first, NULL))
         for (uint64_t i = window->first; i < window->end; i++) {
             const char *text = rl_table_field_get_text(names->field, i - window->first);
-            if (text && (*text || i == index))
-                g_hash_table_insert(names->texts, GSIZE_TO_POINTER(i), g_strdup(text));
+            gpointer key = GSIZE_TO_POINTER(i);
+            if (text && (*text || i == index) && !g_hash_table_contains(names->texts, key))
+                g_hash_table_insert(names->texts, key, g_string_chunk_insert(names->bytes, text));
         }
     const char *text = g_hash_table_lookup(names->texts, GSIZE_TO_POINTER(index));
     if (!text && !names->has_warned) {
@@ -68,6 +72,25 @@ static const char *read_text(RlTableNames *names, uint64_t index) {
     return text;
 }
 
+const char *rl_table_names_get_text(RlTableNames *names, int64_t index, GError **error) {
+    const size_t length = rl_table_dataset_get_length(names->dataset);
+    if (index < 0 || (size_t)index >= length) {
+        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
+                    _("index %jd is outside /names, which has length %zu and counts from 0"),
+                    (intmax_t)index, length);
+        return NULL;
+    }
+    const char *text = g_hash_table_lookup(names->texts, GSIZE_TO_POINTER(index));
+    if (!text)
+        text = read_text(names, (uint64_t)index);
+    if (text)
+        return text;
+    g_autofree char *number = g_strdup_printf("#%jd", (intmax_t)index);
+    char *kept = g_string_chunk_insert(names->bytes, number);
+    g_hash_table_insert(names->texts, GSIZE_TO_POINTER(index), kept);
+    return kept;
+}
+
 gboolean rl_table_names_find(RlTableNames *names, int64_t index, uint32_t *category,
                              GError **error) {
     gpointer key = GSIZE_TO_POINTER(index);
@@ -76,18 +99,10 @@ gboolean rl_table_names_find(RlTableNames *names, int64_t index, uint32_t *categ
         *category = found - 1;
         return TRUE;
     }
-    const size_t length = rl_table_dataset_get_length(names->dataset);
-    if (index < 0 || (size_t)index >= length) {
-        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
-                    _("index %jd is outside /names, which has length %zu and counts from 0"),
-                    (intmax_t)index, length);
-        return FALSE;
-    }
-    const char *text = g_hash_table_lookup(names->texts, key);
+    const char *text = rl_table_names_get_text(names, index, error);
     if (!text)
-        text = read_text(names, (uint64_t)index);
-    g_autofree char *number = text ? NULL : g_strdup_printf("#%jd", (intmax_t)index);
-    *category = rl_builder_category(names->builder, text ? text : number);
+        return FALSE;
+    *category = rl_builder_category(names->builder, text);
     g_hash_table_insert(names->categories, key, GUINT_TO_POINTER(*category + 1));
     return TRUE;
 }

@@ -11,7 +11,8 @@ RlTableNames *rl_table_names_open(hid_t file, RlBuilder *builder, GError **error
 void rl_table_names_free(RlTableNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTableNames, rl_table_names_free)
 
-/* Fails for an index outside /names. An entry that cannot be read is named by its number, with a
- * warning. */
+/* Both fail for an index outside /names. An entry that cannot be read is named by its number, with
+ * a warning. */
+const char *rl_table_names_get_text(RlTableNames *names, int64_t index, GError **error);
 gboolean rl_table_names_find(RlTableNames *names, int64_t index, uint32_t *category,
                              GError **error);

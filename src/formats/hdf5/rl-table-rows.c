@@ -21,9 +21,9 @@ struct RlTableRows {
     hid_t file;
     RlBuilder *builder;
     RlTableColumns *columns;
-    RlTableNames *names;         /* Opened by the first row that needs it. */
-    RlColumn ranks;              /* An int32_t for each lane. */
-    GHashTable *previewed_lanes; /* Their numbers plus one, while a preview runs. */
+    RlTableNames *names; /* Opened by the first row that needs it. */
+    RlColumn ranks;      /* An int32_t for each lane. */
+    RlCensus *census;    /* If there is one, it takes the lanes and names in the builder's place. */
     gboolean is_preview;
     gboolean lacks_peers;
     Loss loss;
@@ -46,7 +46,6 @@ void rl_table_rows_free(RlTableRows *rows) {
     g_clear_pointer(&rows->names, rl_table_names_free);
     rl_table_columns_free(rows->columns);
     g_free(rows->ranks.data);
-    g_clear_pointer(&rows->previewed_lanes, g_hash_table_unref);
     g_free(rows->loss.cause);
     g_free(rows);
 }
@@ -123,23 +122,16 @@ static gboolean decode_kind(const RlTableRows *rows, size_t index, RlTableRow *r
     return blame(rows, RL_TABLE_KIND, index, error);
 }
 
-/* A preview leaves the builder alone, so that too many lanes are refused before they cost much. */
-static uint32_t preview_lane(GHashTable *lanes, gpointer key) {
-    const guint found = GPOINTER_TO_UINT(g_hash_table_lookup(lanes, key));
-    if (found == 0)
-        g_hash_table_insert(lanes, key, GUINT_TO_POINTER(g_hash_table_size(lanes) + 1));
-    return (found > 0 ? found : g_hash_table_size(lanes)) - 1;
-}
-
 static gboolean decode_lane(RlTableRows *rows, size_t index, RlTableRow *row, GError **error) {
     int64_t rank, thread;
     if (!get_integer(rows, RL_TABLE_RANK, index, 0, INT32_MAX, &rank, error) ||
         !get_integer(rows, RL_TABLE_THREAD, index, 0, INT32_MAX, &thread, error))
         return FALSE;
-    const uint32_t lane =
-        rows->is_preview
-            ? preview_lane(rows->previewed_lanes, rl_pair_key((uint32_t)rank, (uint32_t)thread))
-            : rl_builder_lane(rows->builder, (int32_t)rank, (int32_t)thread);
+    if (rows->census) {
+        rl_census_add_lane(rows->census, rl_census_key((int32_t)rank, (int32_t)thread));
+        return TRUE;
+    }
+    const uint32_t lane = rl_builder_lane(rows->builder, (int32_t)rank, (int32_t)thread);
     while (lane >= rows->ranks.length)
         *RL_COLUMN_PUSH(&rows->ranks, int32_t) = 0;
     ((int32_t *)rows->ranks.data)[lane] = (int32_t)rank;
@@ -147,19 +139,26 @@ static gboolean decode_lane(RlTableRows *rows, size_t index, RlTableRow *row, GE
     return TRUE;
 }
 
+static gboolean take_name(RlTableRows *rows, const char *text, RlTableRow *row) {
+    if (text && rows->census)
+        rl_census_add_name(rows->census, text);
+    else if (text)
+        row->category = rl_builder_category(rows->builder, text);
+    return text != NULL;
+}
+
 static gboolean decode_name(RlTableRows *rows, size_t index, RlTableRow *row, GError **error) {
-    if (rl_table_field_get_class(rows->columns->fields[RL_TABLE_NAME]) == RL_FIELD_TEXT) {
-        const char *text = get_text(rows, RL_TABLE_NAME, index, error);
-        if (text)
-            row->category = rl_builder_category(rows->builder, text);
-        return text != NULL;
-    }
+    if (rl_table_field_get_class(rows->columns->fields[RL_TABLE_NAME]) == RL_FIELD_TEXT)
+        return take_name(rows, get_text(rows, RL_TABLE_NAME, index, error), row);
     int64_t number;
     if (!get_integer(rows, RL_TABLE_NAME, index, INT64_MIN, INT64_MAX, &number, error))
         return FALSE;
     if (!rows->names)
         rows->names = rl_table_names_open(rows->file, rows->builder, error);
-    return (rows->names && rl_table_names_find(rows->names, number, &row->category, error)) ||
+    return (rows->names &&
+            (rows->census
+                 ? take_name(rows, rl_table_names_get_text(rows->names, number, error), row)
+                 : rl_table_names_find(rows->names, number, &row->category, error))) ||
            blame(rows, RL_TABLE_NAME, index, error);
 }
 
@@ -169,6 +168,8 @@ static gboolean decode_details(RlTableRows *rows, size_t index, RlTableRow *row,
     const gboolean is_message = rl_table_row_is_message(row);
     if (!is_message && !decode_name(rows, index, row, error))
         return FALSE;
+    if (rows->census)
+        return TRUE;
     if (is_message &&
         (!get_integer(rows, RL_TABLE_TAG, index, INT32_MIN, INT32_MAX, &tag, error) ||
          !get_integer(rows, RL_TABLE_BYTES, index, INT64_MIN, INT64_MAX, &row->bytes, error)))
@@ -203,8 +204,8 @@ static gboolean decode_batch(RlTableRows *rows, size_t n_rows, size_t *n_kept, G
             return FALSE;
         ++*n_kept;
     }
-    return rl_builder_check_lanes(rows->ranks.length, error) &&
-           rl_builder_check(rows->builder, error);
+    return rows->census ? rl_census_check(rows->census, error)
+                        : rl_builder_check(rows->builder, error);
 }
 
 static char *dup_loss_text(const Loss *loss) {
@@ -273,37 +274,67 @@ static gboolean finish_scan(RlTableRows *rows, gboolean has_read, GError **error
     return TRUE;
 }
 
-gboolean rl_table_rows_scan(RlTableRows *rows, const RlTableScan *scan, RlJob *job,
-                            GError **error) {
+typedef struct {
+    uint64_t stored_end;
+    gboolean has_read, is_stopped;
+} Scanning;
+
+static gboolean is_at_end(const RlTableRows *rows) {
+    return rows->first >= rl_table_dataset_get_length(rows->columns->datasets[RL_TABLE_TIME]);
+}
+
+/* Hands on the next batch, or moves past rows that are lost. */
+static gboolean advance(RlTableRows *rows, const RlTableScan *scan, Scanning *scanning, RlJob *job,
+                        GError **error) {
     /* A row exists where its time is stored. Other columns may rest on their fill values. */
     RlTableDataset *times = rows->columns->datasets[RL_TABLE_TIME];
-    const uint64_t length = rl_table_dataset_get_length(times);
-    uint64_t stored_end = 0;
-    gboolean has_read = FALSE;
+    const double done = (double)rows->first / (double)rl_table_dataset_get_length(times);
+    if (!rl_job_report(job, scan->from + done * (scan->to - scan->from), error))
+        return FALSE;
+    if (rows->first >= scanning->stored_end) {
+        const uint64_t stored =
+            rl_table_dataset_find_stored(times, rows->first, &scanning->stored_end);
+        if (stored > rows->first)
+            lose(rows, RL_TABLE_TIME, stored, _("no data is stored"));
+        return TRUE;
+    }
+    uint64_t end = MIN(scanning->stored_end, rows->first + BATCH_ROWS);
+    if (!load_batch(rows, &end))
+        return TRUE;
+    size_t n_kept = 0;
+    if (!decode_batch(rows, end - rows->first, &n_kept, error))
+        return FALSE;
+    scanning->is_stopped = scan->func && !scan->func(rows->batch, n_kept, scan->data);
+    scanning->has_read = TRUE;
+    rows->first = end;
+    return TRUE;
+}
+
+static gboolean count(hid_t file, RlJob *job, GError **error) {
+    g_autoptr(RlBuilder) unheard = rl_builder_new(); /* Takes the warnings. */
+    g_autoptr(RlCensus) census = rl_census_new();
+    g_autoptr(RlTableRows) rows = rl_table_rows_open(file, unheard, error);
+    if (!rows)
+        return FALSE;
+    rows->census = census;
+    const RlTableScan scan = {.from = rl_job_get_fraction(job), .to = rl_job_get_fraction(job)};
+    for (Scanning scanning = {0}; !is_at_end(rows);)
+        if (!advance(rows, &scan, &scanning, job, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean rl_table_rows_scan(RlTableRows *rows, const RlTableScan *scan, RlJob *job,
+                            GError **error) {
+    Scanning scanning = {0};
     g_clear_pointer(&rows->loss.cause, g_free);
     rows->is_preview = scan->is_preview;
-    g_clear_pointer(&rows->previewed_lanes, g_hash_table_unref);
-    rows->previewed_lanes = scan->is_preview ? g_hash_table_new(rl_pair_hash, NULL) : NULL;
-    for (rows->first = 0; rows->first < length;) {
-        const double done = (double)rows->first / (double)length;
-        if (!rl_job_report(job, scan->from + done * (scan->to - scan->from), error))
+    for (rows->first = 0; !is_at_end(rows) && !scanning.is_stopped;) {
+        const gboolean was_crowded = rl_builder_is_crowded(rows->builder);
+        if (!advance(rows, scan, &scanning, job, error) ||
+            (!was_crowded && rl_builder_is_crowded(rows->builder) &&
+             !count(rows->file, job, error)))
             return FALSE;
-        if (rows->first >= stored_end) {
-            const uint64_t stored = rl_table_dataset_find_stored(times, rows->first, &stored_end);
-            if (stored > rows->first)
-                lose(rows, RL_TABLE_TIME, stored, _("no data is stored"));
-            continue;
-        }
-        uint64_t end = MIN(stored_end, rows->first + BATCH_ROWS);
-        if (!load_batch(rows, &end))
-            continue;
-        size_t n_kept = 0;
-        if (!decode_batch(rows, end - rows->first, &n_kept, error))
-            return FALSE;
-        if (!scan->func(rows->batch, n_kept, scan->data))
-            return TRUE;
-        has_read = TRUE;
-        rows->first = end;
     }
-    return finish_scan(rows, has_read, error);
+    return scanning.is_stopped || finish_scan(rows, scanning.has_read, error);
 }

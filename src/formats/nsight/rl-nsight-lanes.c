@@ -1,8 +1,5 @@
 #include "formats/nsight/rl-nsight-lanes.h"
 
-#include "base/rl-error.h"
-
-#include <glib/gi18n.h>
 #include <inttypes.h>
 
 enum { ID_BITS = 24, ID_MASK = (1 << ID_BITS) - 1 };
@@ -12,11 +9,11 @@ struct RlNsightLanes {
     GPtrArray *list; /* Owns them. */
 };
 
-static guint hash_lane(gconstpointer key) {
-    const RlNsightLane *lane = key;
-    return (guint)rl_mix((lane->process << ID_BITS) + (uint64_t)lane->id +
-                         rl_mix((uint64_t)lane->device));
+static uint64_t get_key(const RlNsightLane *lane) {
+    return (lane->process << ID_BITS) + (uint64_t)lane->id + rl_mix((uint64_t)lane->device);
 }
+
+static guint hash_lane(gconstpointer lane) { return (guint)rl_mix(get_key(lane)); }
 
 static gboolean is_same_lane(gconstpointer a, gconstpointer b) {
     const RlNsightLane *x = a, *y = b;
@@ -49,6 +46,21 @@ static RlNsightLane *find_thread(const RlNsightLanes *lanes, int64_t global_id) 
     return g_hash_table_lookup(lanes->set, &key);
 }
 
+static gboolean count(const RlNsightPart *part, RlNsightProgress *progress, GError **error) {
+    g_autoptr(RlCensus) census = rl_census_new();
+    for (RlNsightTable table = 0; table < RL_NSIGHT_N_EVENT_TABLES; table++)
+        for (size_t i = 0; i < part->rows.n_rows[table]; i++) {
+            const RlNsightCall *row = rl_nsight_rows_get(&part->rows, table, i);
+            const RlNsightLane lane = identify(table, row);
+            RlRange range;
+            if (rl_nsight_part_get_shape(part, table, row, &range) >= RL_NSIGHT_SHAPE_STATE)
+                rl_census_add_lane(census, get_key(&lane));
+            if (!rl_nsight_progress_check(progress, error) || !rl_census_check(census, error))
+                return FALSE;
+        }
+    return TRUE;
+}
+
 static gboolean collect(RlNsightLanes *lanes, const RlNsightPart *part, RlNsightTable table,
                         RlNsightProgress *progress, GError **error) {
     for (size_t i = 0; i < part->rows.n_rows[table]; i++) {
@@ -59,10 +71,8 @@ static gboolean collect(RlNsightLanes *lanes, const RlNsightPart *part, RlNsight
         if (rl_nsight_part_get_shape(part, table, row, &range) < RL_NSIGHT_SHAPE_STATE ||
             rl_nsight_lanes_get(lanes, table, row))
             continue;
-        if (lanes->list->len == RL_MAX_LANES) {
-            g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("has more than %d lanes"), RL_MAX_LANES);
+        if (lanes->list->len == RL_CROWD && !count(part, progress, error))
             return FALSE;
-        }
         RlNsightLane *lane = g_new(RlNsightLane, 1);
         *lane = identify(table, row);
         g_ptr_array_add(lanes->list, lane);

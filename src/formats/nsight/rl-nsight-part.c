@@ -38,7 +38,8 @@ RlNsightPart *rl_nsight_part_new(int fd, RlAttributes *settings, GError **error)
     for (size_t i = 0; i < rows->n_rows[RL_NSIGHT_STRINGS]; i++) {
         const RlNsightPair *row = rl_nsight_rows_get(rows, RL_NSIGHT_STRINGS, i);
         const char *text = rl_nsight_rows_get_text(rows, row->value);
-        if (*text)
+        part->has_strings |= *text != '\0';
+        if (*text && row->key != (int64_t)i)
             g_hash_table_insert(part->strings, GSIZE_TO_POINTER(row->key), (gpointer)text);
     }
     list_ranks(part);
@@ -59,7 +60,12 @@ void rl_nsight_part_free(RlNsightPart *part) {
 }
 
 const char *rl_nsight_part_find_string(const RlNsightPart *part, int64_t id) {
-    return g_hash_table_lookup(part->strings, GSIZE_TO_POINTER(id));
+    const RlNsightRows *rows = &part->rows;
+    const RlNsightPair *row = (uint64_t)id < rows->n_rows[RL_NSIGHT_STRINGS]
+                                  ? rl_nsight_rows_get(rows, RL_NSIGHT_STRINGS, (size_t)id)
+                                  : NULL;
+    const char *text = row && row->key == id ? rl_nsight_rows_get_text(rows, row->value) : "";
+    return *text ? text : g_hash_table_lookup(part->strings, GSIZE_TO_POINTER(id));
 }
 
 const char *rl_nsight_part_find_nvtx_name(const RlNsightPart *part, const RlNsightNvtx *row) {

@@ -16,8 +16,9 @@ typedef struct {
     char *name; /* For people; NULL for a file that is opened by itself. */
     RlNsightRows rows;
     RlAttributes *settings; /* Sealed. */
-    GHashTable *strings;    /* By id. */
-    GArray *ranks;          /* RlNsightPair: global thread id and rank, by rank. Each rank once. */
+    GHashTable *strings;    /* By id, where that is not the number of their row, as it mostly is. */
+    gboolean has_strings;
+    GArray *ranks; /* RlNsightPair: global thread id and rank, by rank. Each rank once. */
     size_t n_repeated_ranks;
     int64_t shift_ns;  /* What the export added to every time. */
     int64_t epoch_ns;  /* The session's start since 1970; 0 if unknown. */

@@ -6,6 +6,7 @@
 #include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-table-dataset.h"
 #include "formats/nsight/rl-nsight-table.h"
+#include "model/rl-census.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -73,14 +74,23 @@ typedef struct {
     double lengths[RL_NSIGHT_UNDRAWN]; /* As claimed; only for sharing out progress. */
 } Sender;
 
+static int64_t append_text(Sender *sender, const char *text) {
+    const size_t offset = sender->texts->len;
+    g_string_append_len(sender->texts, text, (gssize)strlen(text) + 1);
+    return (int64_t)offset;
+}
+
+/* Repeats of recent texts share a place. The table of strings has no repeats. */
 static int64_t add_text(Sender *sender, const char *text) {
     gpointer offset;
-    if (!g_hash_table_lookup_extended(sender->offsets, text, NULL, &offset)) {
-        offset = GSIZE_TO_POINTER(sender->texts->len);
-        g_hash_table_insert(sender->offsets, g_strdup(text), offset);
-        g_string_append_len(sender->texts, text, (gssize)strlen(text) + 1);
-    }
-    return (int64_t)GPOINTER_TO_SIZE(offset);
+    if (*text && sender->table == RL_NSIGHT_STRINGS)
+        return append_text(sender, text);
+    if (g_hash_table_lookup_extended(sender->offsets, text, NULL, &offset))
+        return (int64_t)GPOINTER_TO_SIZE(offset);
+    if (g_hash_table_size(sender->offsets) == RL_CROWD)
+        g_hash_table_remove_all(sender->offsets);
+    g_hash_table_insert(sender->offsets, g_strdup(text), GSIZE_TO_POINTER(sender->texts->len));
+    return append_text(sender, text);
 }
 
 static void add_problem(Sender *sender, const char *table, const GError *error) {
@@ -96,7 +106,7 @@ static void send_row(const RlNsightCell *cells, gpointer data) {
     for (; columns[n].name; n++)
         row[n] =
             columns[n].flags & RL_NSIGHT_TEXT ? add_text(sender, cells[n].text) : cells[n].number;
-    (void)fwrite(row, sizeof *row, n, sender->stream);
+    (void)fwrite_unlocked(row, sizeof *row, n, sender->stream);
     sender->summary.n_rows[sender->table]++;
 }
 

@@ -29,7 +29,7 @@ static void warn_of_cut(const RlNsightPart *part, RlBuilder *builder) {
     const RlNsightRows *rows = &part->rows;
     rl_builder_set_cut(builder);
     rl_nsight_part_warn(part, builder, _("the file is cut short; what is left of it is shown"));
-    if (g_hash_table_size(part->strings) == 0)
+    if (!part->has_strings)
         rl_nsight_part_warn(part, builder,
                             _("the names of the calls are lost, and with them the messages; "
                               "export the report again"));

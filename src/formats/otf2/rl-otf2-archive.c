@@ -147,12 +147,45 @@ static gboolean receive_event(const RlOtf2Record *record, gpointer data) {
            rl_builder_check(archive->builder, NULL);
 }
 
+typedef struct {
+    const Archive *archive;
+    RlCensus *census;
+    size_t n_left; /* Locations. */
+} Count;
+
+static gboolean count_event(const RlOtf2Record *record, gpointer data) {
+    Count *count = data;
+    if (record->kind == RL_OTF2_LOCATION_END)
+        return --count->n_left > 0;
+    if (record->kind >= RL_OTF2_N_EVENT_KINDS)
+        return rl_job_check(count->archive->job, NULL) && rl_census_check(count->census, NULL);
+    rl_otf2_count_event(count->archive->definitions, record, count->census);
+    return TRUE;
+}
+
+/* Only the regions that are entered count, and the ids are those of all locations. */
+static gboolean count_names(const Archive *archive, const uint64_t *ids, GError **error) {
+    const GArray *locations = archive->definitions->locations;
+    g_autoptr(RlCensus) census = rl_census_new();
+    Count count = {archive, census, 0};
+    while (count.n_left < locations->len &&
+           !g_array_index(locations, RlOtf2Location, count.n_left).is_metric)
+        count.n_left++;
+    const RlOtf2Task task = {archive->task.anchor, archive->task.stem, ids, count.n_left};
+    return count.n_left == 0 || (rl_otf2_stream(rl_otf2_send_events, &task, archive->max_bytes,
+                                                count_event, &count, archive->job, error) &&
+                                 rl_census_check(census, error));
+}
+
 /* A child that dies costs the rest of one location, and another goes on with the next. */
 static gboolean read_locations(Archive *archive, GError **error) {
     const guint n = archive->definitions->locations->len;
     g_autofree uint64_t *ids = g_new(uint64_t, n);
     for (guint i = 0; i < n; i++)
         ids[i] = g_array_index(archive->definitions->locations, RlOtf2Location, i).id;
+    if (g_hash_table_size(archive->definitions->regions) > RL_MAX_CATEGORIES &&
+        !count_names(archive, ids, error))
+        return FALSE;
     rl_otf2_events_start(archive->events, get_location(archive));
     for (int n_crashes = 0; archive->n_done < n && n_crashes < MAX_CRASHES; n_crashes++) {
         const RlOtf2Task task = {archive->task.anchor, archive->task.stem, ids + archive->n_done,

@@ -10,6 +10,9 @@ enum { MAX_CREATORS = 16 };
 
 RlOtf2Definitions *rl_otf2_definitions_new(void) {
     RlOtf2Definitions *definitions = g_new0(RlOtf2Definitions, 1);
+    definitions->texts = g_string_chunk_new(1 << 16);
+    definitions->strings = g_hash_table_new(rl_pair_hash, NULL);
+    definitions->regions = g_hash_table_new(rl_pair_hash, NULL);
     definitions->records = g_ptr_array_new_with_free_func(g_free);
     definitions->by_id = g_hash_table_new(rl_pair_hash, NULL);
     definitions->members = g_hash_table_new(rl_pair_hash, NULL);
@@ -18,6 +21,9 @@ RlOtf2Definitions *rl_otf2_definitions_new(void) {
 }
 
 void rl_otf2_definitions_free(RlOtf2Definitions *definitions) {
+    g_string_chunk_free(definitions->texts);
+    g_hash_table_unref(definitions->strings);
+    g_hash_table_unref(definitions->regions);
     g_ptr_array_unref(definitions->records);
     g_hash_table_unref(definitions->by_id);
     g_hash_table_unref(definitions->members);
@@ -39,6 +45,14 @@ void rl_otf2_definitions_add(RlOtf2Definitions *definitions, const RlOtf2Record 
     if (record->kind == RL_OTF2_CLOCK) {
         definitions->ticks_per_second = words[0];
         definitions->first_tick = words[1];
+    } else if (record->kind == RL_OTF2_STRING) {
+        const char *text = (const char *)words;
+        const size_t length = strnlen(text, record->n_words * sizeof *words);
+        g_hash_table_insert(definitions->strings, GUINT_TO_POINTER(record->id),
+                            g_string_chunk_insert_len(definitions->texts, text, (gssize)length));
+    } else if (record->kind == RL_OTF2_REGION) {
+        g_hash_table_insert(definitions->regions, GUINT_TO_POINTER(record->id),
+                            GUINT_TO_POINTER((uint32_t)words[0]));
     } else if (record->kind == RL_OTF2_LOCATION) {
         const RlOtf2Location location = {words[0],      (uint32_t)words[1],
                                          record->id,    -1,
@@ -62,8 +76,14 @@ const RlOtf2Record *rl_otf2_find(const RlOtf2Definitions *definitions, RlOtf2Kin
 }
 
 const char *rl_otf2_get_string(const RlOtf2Definitions *definitions, uint64_t id) {
-    const RlOtf2Record *record = rl_otf2_find(definitions, RL_OTF2_STRING, id);
-    return record ? (const char *)record->words : NULL;
+    return g_hash_table_lookup(definitions->strings, GUINT_TO_POINTER((uint32_t)id));
+}
+
+const char *rl_otf2_get_region_name(const RlOtf2Definitions *definitions, uint32_t id) {
+    gpointer name;
+    return g_hash_table_lookup_extended(definitions->regions, GUINT_TO_POINTER(id), NULL, &name)
+               ? rl_otf2_get_string(definitions, GPOINTER_TO_UINT(name))
+               : NULL;
 }
 
 static uint32_t count_members(const RlOtf2Record *group) {

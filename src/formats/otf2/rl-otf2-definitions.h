@@ -19,7 +19,10 @@ typedef struct {
 typedef struct {
     uint64_t ticks_per_second;
     uint64_t first_tick;
-    GPtrArray *records;  /* In the file's order. */
+    GStringChunk *texts;
+    GHashTable *strings; /* By id. */
+    GHashTable *regions; /* By id, the id of its name. */
+    GPtrArray *records;  /* Of the other kinds, in the file's order. */
     GHashTable *by_id;   /* (kind, id) to one of them. */
     GHashTable *members; /* (group, rank), for groups of intercommunicators. */
     const RlOtf2Record *world;
@@ -36,10 +39,11 @@ void rl_otf2_definitions_add(RlOtf2Definitions *definitions, const RlOtf2Record 
 /* After the last definition: ranks the locations, and makes and labels their lanes. */
 void rl_otf2_definitions_place(RlOtf2Definitions *definitions, RlBuilder *builder);
 
-/* Both give NULL for what is not defined. */
+/* These give NULL for what is not defined. */
 const RlOtf2Record *rl_otf2_find(const RlOtf2Definitions *definitions, RlOtf2Kind kind,
                                  uint64_t id);
 const char *rl_otf2_get_string(const RlOtf2Definitions *definitions, uint64_t id);
+const char *rl_otf2_get_region_name(const RlOtf2Definitions *definitions, uint32_t id);
 
 /* The group that a rank's peers in a communicator are counted in, or NULL if that is unknown. */
 const RlOtf2Record *rl_otf2_find_peers(const RlOtf2Definitions *definitions, uint32_t comm,

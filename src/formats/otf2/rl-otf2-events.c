@@ -63,26 +63,41 @@ void rl_otf2_events_free(RlOtf2Events *events) {
 }
 
 /* To the nearest nanosecond, halves up. */
-static inline gboolean convert_time(RlOtf2Events *events, uint64_t ticks, int64_t *time_ns) {
-    const uint64_t rate = events->definitions->ticks_per_second;
-    __int128 time = (__int128)ticks - events->definitions->first_tick;
+static inline gboolean get_time(const RlOtf2Definitions *definitions, uint64_t ticks,
+                                int64_t *time_ns) {
+    const uint64_t rate = definitions->ticks_per_second;
+    __int128 time = (__int128)ticks - definitions->first_tick;
     if (rate != NS_PER_S) {
         time = time * NS_PER_S + rate / 2;
         time = (time < 0 ? time - (rate - 1) : time) / rate;
     }
     *time_ns = (int64_t)time;
-    if (G_LIKELY(time > -RL_TIME_LIMIT_NS && time < RL_TIME_LIMIT_NS))
+    return time > -RL_TIME_LIMIT_NS && time < RL_TIME_LIMIT_NS;
+}
+
+static inline gboolean convert_time(RlOtf2Events *events, uint64_t ticks, int64_t *time_ns) {
+    if (G_LIKELY(get_time(events->definitions, ticks, time_ns)))
         return TRUE;
     events->n_bad_times++;
     return FALSE;
+}
+
+void rl_otf2_count_event(const RlOtf2Definitions *definitions, const RlOtf2Record *record,
+                         RlCensus *census) {
+    int64_t time_ns;
+    const char *name = record->kind == RL_OTF2_Enter && record->n_words > 0 &&
+                               get_time(definitions, record->words[0], &time_ns)
+                           ? rl_otf2_get_region_name(definitions, record->id)
+                           : NULL;
+    if (name)
+        rl_census_add_name(census, name);
 }
 
 G_GNUC_NO_INLINE static Region *find_region(RlOtf2Events *events, uint32_t id) {
     Region *region = g_hash_table_lookup(events->regions, GUINT_TO_POINTER(id));
     if (region)
         return region;
-    const RlOtf2Record *record = rl_otf2_find(events->definitions, RL_OTF2_REGION, id);
-    const char *name = record ? rl_otf2_get_string(events->definitions, record->words[0]) : NULL;
+    const char *name = rl_otf2_get_region_name(events->definitions, id);
     g_autofree char *stand_in = name ? NULL : g_strdup_printf("region %u", id);
     events->n_unnamed += !name;
     region = g_new(Region, 1);

@@ -18,3 +18,7 @@ void rl_otf2_events_add(RlOtf2Events *events, const RlOtf2Record *record);
 
 /* Gives the builder the leftovers, the counts of undrawn records, and warnings. */
 gboolean rl_otf2_events_finish(RlOtf2Events *events, RlJob *job, GError **error);
+
+/* Counts the name of a region that the record enters. */
+void rl_otf2_count_event(const RlOtf2Definitions *definitions, const RlOtf2Record *record,
+                         RlCensus *census);

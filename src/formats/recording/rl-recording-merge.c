@@ -36,22 +36,19 @@ static void free_rank(gpointer data) {
     g_free(rank);
 }
 
-static RlClogLook dup_look(const char *const texts[3]) {
-    return (RlClogLook){g_strstrip(g_strdup(texts[0])), g_strdup(texts[1]), g_strdup(texts[2])};
-}
-
 static void survey_texts(RlRecording *recording, RlRecordingRank *rank, const RlPartHead *head,
                          RlRecordingSettings *settings, RlJob *job) {
     const int32_t *numbers = ((const RlPartTexts *)head)->numbers;
     const char *texts[3];
     rl_recording_get_texts(head, texts);
+    g_autofree char *name = g_strstrip(g_strdup(texts[0]));
+    const RlClogLook look = {name, texts[1], texts[2]};
     if (head->kind == RL_PART_SETTING)
         rl_recording_settings_add(settings, rank->rank, texts, job);
     else if (head->kind == RL_PART_USER_STATE)
-        rl_clog_events_define_state(recording->user_events, numbers[0], numbers[1],
-                                    dup_look(texts));
+        rl_clog_events_define_state(recording->user_events, numbers[0], numbers[1], look);
     else if (head->kind == RL_PART_USER_INSTANT)
-        rl_clog_events_define_instant(recording->user_events, numbers[0], dup_look(texts));
+        rl_clog_events_define_instant(recording->user_events, numbers[0], look);
     else if (head->call != 0)
         g_hash_table_insert(
             rank->categories, GUINT_TO_POINTER(head->call),
@@ -83,6 +80,7 @@ static gboolean survey(RlRecording *recording, Progress progress, GError **error
     rl_recording_settings_finish(settings,
                                  &((RlRecordingRank *)recording->ranks->pdata[0])->part->header);
     rl_clog_events_seal(recording->user_events, RL_CLOG_GUESS_PAIRS);
+    rl_clog_events_list(recording->user_events);
     return TRUE;
 }
 
