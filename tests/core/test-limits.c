@@ -1,5 +1,6 @@
 /* The limits of docs/limits.md from both sides, through the commands. `./dev bench limits` has the
  * refusals that need millions of records, in more formats. */
+#include "model/rl-census.h"
 #include "rl-test-excess.h"
 #include "rl-test-files.h"
 #include "rl-test-program.h"
@@ -30,6 +31,64 @@ static void test_at(gconstpointer data) {
     g_assert_cmpint(result->status, ==, 0);
     g_autofree char *count = g_strdup_printf("\"states\": %d,", limit);
     rl_test_assert_contains(result->out, count);
+}
+
+/* A reader counts such a trace first, and must then go on where it was. */
+static void test_crowd(gconstpointer data) {
+    enum { COUNT = RL_CROWD + 5000 };
+    const Case *c = data;
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *path = rl_test_folder_get(folder, "crowd");
+    c->format->write(path, c->measure, COUNT);
+    g_autoptr(RlRun) run = rl_test_load(path);
+    g_assert_cmpuint(run->warnings->len, ==, 0);
+    g_assert_cmpuint(run->n_lanes, ==, c->measure == RL_TEST_LANES ? COUNT : 1);
+    g_assert_cmpuint(run->n_categories, ==, c->measure == RL_TEST_NAMES ? COUNT : 1);
+    g_assert_cmpuint(run->n_events, ==, COUNT);
+}
+
+static void add_numbered(RlCensus *census, RlTestMeasure measure, int32_t number) {
+    char name[32];
+    g_snprintf(name, sizeof name, "a long name %d", number);
+    if (measure == RL_TEST_LANES)
+        rl_census_add_lane(census, rl_census_key(number / 1000, number % 1000));
+    else
+        rl_census_add_name(census, name);
+}
+
+static void test_census(void) {
+    for (RlTestMeasure measure = RL_TEST_LANES; measure <= RL_TEST_NAMES; measure++) {
+        const RlTestLimit *limit = &rl_test_limits[measure];
+        g_autoptr(RlCensus) census = rl_census_new();
+        for (int32_t i = 0; i < limit->limit + 1000; i++)
+            add_numbered(census, measure, i % limit->limit);
+        g_assert_true(rl_census_check(census, NULL));
+        add_numbered(census, measure, limit->limit);
+        g_autoptr(GError) error = NULL;
+        g_assert_false(rl_census_check(census, &error));
+        g_assert_cmpstr(error->message, ==, limit->refusal);
+    }
+}
+
+static void test_large_attribute(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *path = rl_test_folder_get(folder, "t");
+    rl_test_write_attributes(path, 1, RL_TEST_MAX_VALUE_SIZE + 1);
+    g_autoptr(RlRun) run = rl_test_load(path);
+    g_assert_cmpstr(rl_attributes_find(run->attributes, "/", "0")->problem, ==,
+                    "its value is damaged or larger than 256 MiB");
+    g_assert_null(rl_attributes_find(run->attributes, "/", "small")->problem);
+}
+
+/* Enough to be added up before they are all read. */
+static void test_many_attributes(void) {
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    const char *path = rl_test_folder_get(folder, "t");
+    rl_test_write_attributes(path, 50, 1 << 20);
+    g_autoptr(RlRun) run = rl_test_load(path);
+    g_assert_cmpuint(rl_attributes_get_count(run->attributes), ==, 51);
+    for (size_t i = 0; i < 51; i++)
+        g_assert_null(rl_attributes_get(run->attributes, i)->problem);
 }
 
 static void test_highest_rank(void) {
@@ -120,9 +179,14 @@ int main(int argc, char **argv) {
             const gboolean is_small = measure >= RL_TEST_LANE_NAMES;
             if (is_small)
                 add("at", (Case){format, measure}, test_at);
+            else if (!g_str_equal(format->name, "otf2")) /* Which has no instants with names. */
+                add("crowd", (Case){format, measure}, test_crowd);
             if (is_small || g_str_equal(format->name, "table"))
                 add("past", (Case){format, measure}, test_past);
         }
+    g_test_add_func("/limits/census", test_census);
+    g_test_add_func("/limits/large-attribute", test_large_attribute);
+    g_test_add_func("/limits/many-attributes", test_many_attributes);
     g_test_add_func("/limits/highest-rank-and-longest-span", test_highest_rank);
     g_test_add_func("/limits/claimed-rows", test_claimed_rows);
     g_test_add_func("/limits/options", test_options);

@@ -113,9 +113,9 @@ static void write_nsight(const char *path, RlTestMeasure measure, int32_t count)
         const int64_t end = measure == RL_TEST_DEPTH ? 2 * count - 1 - i : i + 1;
         if (record.kind != END)
             RL_TEST_EXPORT_ADD(export, "NVTX_EVENTS", (i + 1) * INT64_C(1000), (end + 1) * 1000,
-                               record.kind == BEGIN ? PUSH_POP_RANGE : NVTX_MARK,
-                               rl_test_export_intern(export, record.name),
-                               rl_test_export_get_tid(1, record.rank + 1));
+                               record.kind == BEGIN ? PUSH_POP_RANGE : NVTX_MARK, 0,
+                               rl_test_export_get_tid(1, record.rank + 1), 0,
+                               rl_test_export_intern(export, record.name));
     }
     g_assert_true(rl_test_export_finish(export, NULL));
 }
@@ -153,3 +153,22 @@ const RlTestExcessFormat rl_test_excess_formats[] = {{"clog", RL_TEST_LANES, wri
                                                      {"otf2", RL_TEST_NAMES, write_otf2},
 #endif
                                                      {0}};
+
+static void write_attribute(hid_t file, const char *name, hsize_t size) {
+    g_autofree uint8_t *zeros = g_malloc0(size);
+    g_auto(RlH5Id) space = ok(H5Screate_simple(1, &size, NULL));
+    g_auto(RlH5Id) attribute =
+        ok(H5Acreate2(file, name, H5T_STD_U8LE, space, H5P_DEFAULT, H5P_DEFAULT));
+    ok(H5Awrite(attribute, H5T_STD_U8LE, zeros));
+}
+
+void rl_test_write_attributes(const char *path, int32_t count, size_t size) {
+    g_auto(RlH5Id) access = ok(H5Pcreate(H5P_FILE_ACCESS));
+    ok(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST));
+    g_auto(RlH5Id) file = ok(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    write_attribute(file, "small", 1);
+    for (int32_t i = 0; i < count; i++) {
+        g_autofree char *name = g_strdup_printf("%d", i);
+        write_attribute(file, name, size);
+    }
+}

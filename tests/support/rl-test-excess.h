@@ -29,3 +29,8 @@ typedef struct {
 
 /* The last has no name. */
 extern const RlTestExcessFormat rl_test_excess_formats[];
+
+enum { RL_TEST_MAX_VALUE_SIZE = 256 << 20 };
+
+/* An HDF5 file whose root has the attribute "small", and "0", "1" and so on with so many bytes. */
+void rl_test_write_attributes(const char *path, int32_t count, size_t size);

@@ -7,6 +7,8 @@
 
 #include <glib/gi18n.h>
 
+enum { CROWD_SIZE = 32 << 20 };
+
 typedef struct {
     hid_t file;
     RlAttributes *attributes;
@@ -19,6 +21,7 @@ typedef struct {
     size_t n_visited; /* Of its attributes. */
     GString *block;
     size_t total_size;
+    bool is_counted;
 } Reader;
 
 static bool must_stop(const Reader *reader) {
@@ -92,6 +95,33 @@ static gboolean read_attribute(Reader *reader, hid_t object, const char *name, G
     return TRUE;
 }
 
+static herr_t count_attribute(hid_t object, const char *name G_GNUC_UNUSED, const H5A_info_t *info,
+                              void *data) {
+    Reader *counter = data;
+    rl_h5_fit_cache(object, ++counter->n_visited);
+    if (info->data_size <= RL_H5_MAX_ATTRIBUTE_SIZE)
+        counter->total_size += info->data_size;
+    g_atomic_int_inc(counter->n_steps);
+    return must_stop(counter);
+}
+
+static bool count_object(const RlH5Link *link G_GNUC_UNUSED, hid_t object, void *data) {
+    Reader *counter = data;
+    counter->n_visited = 0;
+    H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, count_attribute, counter);
+    return !must_stop(counter);
+}
+
+/* Adds up the stored sizes without keeping a value, so that too many are refused early. */
+static void count_all(Reader *reader) {
+    Reader counter = {.job = reader->job, .n_steps = reader->n_steps};
+    g_autoptr(RlH5Objects) objects =
+        rl_h5_objects_new(reader->file, count_object, &counter, reader->n_steps, NULL);
+    reader->is_counted = true;
+    if (counter.total_size > RL_H5_MAX_ATTRIBUTES_SIZE)
+        reader->total_size = counter.total_size;
+}
+
 static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *info, void *data) {
     Reader *reader = data;
     rl_h5_fit_cache(object, ++reader->n_visited);
@@ -99,6 +129,10 @@ static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *
     /* libhdf5 has read the whole value to find its name, and would read it again to open it. */
     if (info->data_size > RL_H5_MAX_ATTRIBUTE_SIZE)
         fail_too_large(&error);
+    else if (!reader->is_counted && reader->total_size + info->data_size > CROWD_SIZE)
+        count_all(reader);
+    if (must_stop(reader))
+        return 1;
     if (error || !read_attribute(reader, object, name, &error))
         rl_attributes_add_unreadable(reader->attributes, reader->path, rl_h5_name_from_stored(name),
                                      error->message);

@@ -83,7 +83,9 @@ static int64_t append_text(Sender *sender, const char *text) {
 /* Repeats of recent texts share a place. The table of strings has no repeats. */
 static int64_t add_text(Sender *sender, const char *text) {
     gpointer offset;
-    if (*text && sender->table == RL_NSIGHT_STRINGS)
+    if (!*text)
+        return 0;
+    if (sender->table == RL_NSIGHT_STRINGS)
         return append_text(sender, text);
     if (g_hash_table_lookup_extended(sender->offsets, text, NULL, &offset))
         return (int64_t)GPOINTER_TO_SIZE(offset);
@@ -186,7 +188,7 @@ gboolean rl_nsight_rows_send(hid_t file, int fd, RlJob *job, double to, GError *
                      .offsets = offsets,
                      .undrawn = undrawn,
                      .problems = problems};
-    add_text(&sender, "");
+    append_text(&sender, "");
     send_tables(&sender, file, to);
     const gboolean has_failed = ferror(stream);
     if (fclose(stream) != 0 || has_failed)
