@@ -272,6 +272,24 @@ static void test_attributes(void) {
     g_assert_cmpmem(text, (int)length, "red", 3);
 }
 
+static void test_repeated(void) {
+    g_autoptr(RlTestClog) log = rl_test_clog_new((RlTestClogOptions){0});
+    rl_test_clog_define_state(log, 600, 601, "twin", "red", "");
+    rl_test_clog_define_state(log, 602, 603, "twin", "blue", "");
+    rl_test_clog_define_state(log, 600, 601, "twin", "red", "");
+    rl_test_clog_define_state(log, 604, 605, "robbed", "red", "");
+    rl_test_clog_define_event(log, 605, "thief", "");
+    rl_test_clog_define_state(log, 604, 605, "robbed", "red", "");
+    log_ids(log, (const int32_t[]){600, 601, 604, 605}, 4);
+    g_autoptr(RlRun) run = end_and_load(log);
+    rl_test_assert_rows(run, "state twin 0.0 0 1; state robbed 0.0 2 3");
+    size_t length;
+    const char *text =
+        rl_value_get_text(get_attribute(run, "/definitions/states", "twin"), &length);
+    g_assert_cmpmem(text, (int)length, "red", 3);
+    g_assert_null(rl_attributes_find(run->attributes, "/definitions/events", "thief"));
+}
+
 enum { N_TICKS = 40, TICK_SIZE = 32, TICKS_PER_BLOCK = 8, TICK_BLOCK_SIZE = 280 };
 
 static RlTestClog *new_ticks(size_t *offsets) {
@@ -453,6 +471,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(damages); i++)
         g_test_add_data_func(damages[i].path, &damages[i], test_damage);
     g_test_add_func("/clog/redefined", test_redefined);
+    g_test_add_func("/clog/repeated", test_repeated);
     g_test_add_func("/clog/undefined", test_undefined);
     g_test_add_func("/clog/communicators", test_communicators);
     g_test_add_func("/clog/per-rank", test_per_rank);

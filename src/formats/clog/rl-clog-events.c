@@ -15,6 +15,7 @@ typedef struct {
     const char *name;  /* The colour and the format follow, each after a NUL. */
     uint32_t category; /* Made on first use: MPE defines hundreds of states that never occur. */
     int32_t number;    /* Of its begin, or of the instant. */
+    uint64_t turn;     /* When the log last gave it. */
 } Definition;
 
 typedef struct {
@@ -28,6 +29,7 @@ struct RlClogEvents {
     RlMatcher *matcher;
     RlColumn definitions;
     size_t n_logged; /* The later definitions are guesses. */
+    uint64_t n_turns;
     GStringChunk *looks;
     GHashTable *meanings; /* By number: the key, with the role in the lowest bits. */
     Meaning recent[N_RECENT];
@@ -84,32 +86,39 @@ static gboolean has_look(const Definition *definition, RlClogLook look) {
            g_str_equal(get_format(definition), look.format);
 }
 
-/* Every rank may repeat every definition, so a repeat shares the texts of the one it replaces. */
-static const char *keep_look(RlClogEvents *events, int32_t number, RlClogLook look) {
-    const Meaning old = get_meaning(events, number);
-    if (old.role != 0 && has_look(get_definition(events, old.key), look))
-        return get_definition(events, old.key)->name;
+static uint32_t add_definition(RlClogEvents *events, int32_t number, RlClogLook look) {
     GString *text = g_string_assign(events->text, look.name);
     g_string_append(g_string_append_c(text, '\0'), look.color);
     g_string_append(g_string_append_c(text, '\0'), look.format);
-    return g_string_chunk_insert_len(events->looks, text->str, (gssize)text->len);
+    *RL_COLUMN_PUSH(&events->definitions, Definition) =
+        (Definition){g_string_chunk_insert_len(events->looks, text->str, (gssize)text->len),
+                     RL_NO_CATEGORY, number, events->n_turns++};
+    return (uint32_t)events->definitions.length - 1;
 }
 
-static uint32_t define(RlClogEvents *events, int32_t number, RlClogRole role, RlClogLook look) {
-    const Definition definition = {keep_look(events, number, look), RL_NO_CATEGORY, number};
-    const uint32_t key = (uint32_t)events->definitions.length;
-    *RL_COLUMN_PUSH(&events->definitions, Definition) = definition;
-    set_meaning(events, (Meaning){number, role, key});
-    return key;
+/* Every rank, or every step of a loop, may give a definition again. That takes no memory. */
+static gboolean renew(RlClogEvents *events, Meaning old, RlClogRole role, RlClogLook look) {
+    if (old.role != role || !has_look(get_definition(events, old.key), look))
+        return FALSE;
+    get_definition(events, old.key)->turn = events->n_turns++;
+    return TRUE;
 }
 
 void rl_clog_events_define_state(RlClogEvents *events, int32_t begin, int32_t end,
                                  RlClogLook look) {
-    set_meaning(events, (Meaning){end, RL_CLOG_END, define(events, begin, RL_CLOG_BEGIN, look)});
+    const Meaning old = get_meaning(events, begin), old_end = get_meaning(events, end);
+    if (old_end.role == RL_CLOG_END && old_end.key == old.key &&
+        renew(events, old, RL_CLOG_BEGIN, look))
+        return;
+    const uint32_t key = add_definition(events, begin, look);
+    set_meaning(events, (Meaning){begin, RL_CLOG_BEGIN, key});
+    set_meaning(events, (Meaning){end, RL_CLOG_END, key});
 }
 
 void rl_clog_events_define_instant(RlClogEvents *events, int32_t number, RlClogLook look) {
-    define(events, number, RL_CLOG_INSTANT, look);
+    if (!renew(events, get_meaning(events, number), RL_CLOG_INSTANT, look))
+        set_meaning(events,
+                    (Meaning){number, RL_CLOG_INSTANT, add_definition(events, number, look)});
 }
 
 void rl_clog_events_seal(RlClogEvents *events, RlClogGuess guess) {
@@ -117,12 +126,22 @@ void rl_clog_events_seal(RlClogEvents *events, RlClogGuess guess) {
     events->n_logged = events->definitions.length;
 }
 
+static gint compare_turns(gconstpointer a, gconstpointer b) {
+    return RL_COMPARE((*(const Definition *const *)a)->turn, (*(const Definition *const *)b)->turn);
+}
+
+/* Of two with one name, the later stays. */
 void rl_clog_events_list(const RlClogEvents *events) {
+    g_autoptr(GPtrArray) in_force = g_ptr_array_new();
     for (uint32_t key = 0; key < events->n_logged; key++) {
-        const Definition *definition = get_definition(events, key);
+        const Meaning meaning = get_meaning(events, get_definition(events, key)->number);
+        if (meaning.key == key && meaning.role != RL_CLOG_END)
+            g_ptr_array_add(in_force, get_definition(events, key));
+    }
+    g_ptr_array_sort(in_force, compare_turns);
+    for (guint i = 0; i < in_force->len; i++) {
+        const Definition *definition = in_force->pdata[i];
         const Meaning meaning = get_meaning(events, definition->number);
-        if (meaning.key != key || meaning.role == RL_CLOG_END)
-            continue;
         const char *color = get_color(definition), *format = get_format(definition);
         g_autofree char *text = g_strconcat(color, *color && *format ? ", " : "", format, NULL);
         rl_attributes_add_text(rl_builder_get_attributes(events->builder),
