@@ -120,7 +120,7 @@ static gint compare_places(gconstpointer a, gconstpointer b, gpointer data G_GNU
     return x->lane != y->lane ? RL_COMPARE(x->lane, y->lane) : RL_COMPARE(x->category, y->category);
 }
 
-static int64_t round_time(double time_ns) { return llround(CLAMP(time_ns, 0, 9e18)); }
+static int64_t round_time(double time_ns) { return rl_time_round(MAX(time_ns, 0)); }
 
 /* Rounding leaves some nanoseconds over or short. They are shared out, the largest causes first. */
 static void round_to_total(GArray *rows, int64_t total_ns) {

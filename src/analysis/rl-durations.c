@@ -84,7 +84,7 @@ RlDurations rl_durations_compute(const RlRun *run, const RlFilter *filter, const
     Summary summary = {.own_ns = own_ns};
     visit(run, filter, kind, add_to_summary, &summary);
     if (summary.result.count > 0)
-        summary.result.mean_ns = llround(summary.total_ns / (double)summary.result.count);
+        summary.result.mean_ns = rl_time_round(summary.total_ns / (double)summary.result.count);
     return summary.result;
 }
 

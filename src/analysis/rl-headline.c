@@ -85,7 +85,7 @@ RlLink rl_link_to_longest(const RlRun *run, guint index, uint32_t lane, uint32_t
 /* A growth of more than ten times reads better as the time that it adds. */
 static char *dup_growth(double base_ns, double excess_ns) {
     const double percent = 100 * excess_ns / MAX(base_ns, 1);
-    return percent >= 1000 ? rl_time_dup_duration(llround(excess_ns))
+    return percent >= 1000 ? rl_time_dup_duration(rl_time_round(excess_ns))
                            : g_strdup_printf(_("%.*f %%"), percent < 10, percent);
 }
 

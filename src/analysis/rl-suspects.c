@@ -77,7 +77,7 @@ static void add_suspect(const Judge *judge, const RlTrend *trend) {
                                       : RL_SUSPECT_SLOWER,
         .lane = trend->lane,
         .category = trend->category,
-        .change_ns = llround(get_change(judge, trend)),
+        .change_ns = rl_time_round(get_change(judge, trend)),
         .counts = {trend->counts[0], trend->counts[1]},
         .edge = edge,
         .stretch = {lane->time_ns[edge],
@@ -156,7 +156,7 @@ static GArray *judge_trends(GArray *array, const RlRun *second, gboolean is_clip
                          .relative_variance = pool_variance(second, trends, n, 0),
                          .suspects = g_array_new(FALSE, FALSE, sizeof(RlSuspect))};
     const double chance_ns = MIN_DEVIATIONS * find_length_deviation(&judge, trends, n);
-    *noise_ns = llround(CLAMP(chance_ns, min_ns, min_ns / MIN_SHARE * MAX_NOISE_SHARE));
+    *noise_ns = rl_time_round(CLAMP(chance_ns, min_ns, min_ns / MIN_SHARE * MAX_NOISE_SHARE));
     rl_sort_array(array, get_trend_key, NULL, NULL);
     for (size_t start = 0, end = 0; start < n; start = end) {
         while (end < n && trends[end].key == trends[start].key)

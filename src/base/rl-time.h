@@ -40,6 +40,12 @@ static inline int64_t rl_time_add(int64_t a_ns, int64_t b_ns) {
     return __builtin_add_overflow(a_ns, b_ns, &sum_ns) ? INT64_MAX : sum_ns;
 }
 
+/* Rounds a computed time. It stops at 292 years either way, where llround() may give any value:
+ * nobody checks the times in a mapped file. */
+static inline int64_t rl_time_round(double time_ns) {
+    return fabs(time_ns) < 0x1p63 ? llround(time_ns) : time_ns < 0 ? -INT64_MAX : INT64_MAX;
+}
+
 /* Rounds a time from a file to nanoseconds. FALSE if it is not finite or is past the limit. */
 static inline gboolean rl_time_from_seconds(double seconds, int64_t *time_ns) {
     if (!(fabs(seconds) < (double)RL_TIME_LIMIT_NS / 1e9 - 1))

@@ -157,6 +157,15 @@ static void test_sum_saturates(void) {
     g_assert_cmpint(rl_time_add(INT64_MAX - 1, 2), ==, INT64_MAX);
 }
 
+static void test_rounding_saturates(void) {
+    g_assert_cmpint(rl_time_round(2.5), ==, 3);
+    g_assert_cmpint(rl_time_round(-2.4), ==, -2);
+    g_assert_cmpint(rl_time_round(0x1p63 - 1024), ==, INT64_MAX - 1023);
+    g_assert_cmpint(rl_time_round(0x1p63), ==, INT64_MAX);
+    g_assert_cmpint(rl_time_round(-0x1p63), ==, -INT64_MAX);
+    g_assert_cmpint(rl_time_round(INFINITY), ==, INT64_MAX);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(parse_cases); i++)
@@ -171,5 +180,6 @@ int main(int argc, char **argv) {
         g_test_add_data_func(unit_cases[i].path, &unit_cases[i], test_in_unit);
     g_test_add_func("/time/written-times-read-back", test_written_times_read_back);
     g_test_add_func("/time/sum-saturates", test_sum_saturates);
+    g_test_add_func("/time/rounding-saturates", test_rounding_saturates);
     return g_test_run();
 }
