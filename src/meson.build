@@ -295,6 +295,7 @@ if adw_dep.found()
     'app/rl-timeline-input.c',
     'app/rl-timeline-paint.c',
     'app/rl-timeline.c',
+    'app/rl-tooltips.c',
     'app/rl-waits-pane.c',
     'app/rl-waits-sheet.c',
     'app/rl-why-bar.c',

@@ -1,5 +1,6 @@
 #include "app/rl-application.h"
 
+#include "app/rl-tooltips.h"
 #include "app/rl-window-saved.h"
 #include "base/rl-error.h"
 #include "config.h"
@@ -21,6 +22,7 @@ GApplication *rl_application_new(void) {
     AdwApplication *application = adw_application_new(RL_APP_ID, G_APPLICATION_NON_UNIQUE);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
+    g_signal_connect(application, "startup", G_CALLBACK(rl_tooltips_guard), NULL);
     return G_APPLICATION(application);
 }
 

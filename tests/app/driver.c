@@ -80,6 +80,31 @@ void driver_point(GtkWidget *widget, double x, double y) {
                 lround(y + border_y));
 }
 
+static gboolean keep_motion(GtkEventController *listener, GdkEvent *event, GdkEvent **kept) {
+    GtkNative *native = gtk_widget_get_native(gtk_event_controller_get_widget(listener));
+    if (!*kept && gdk_event_get_event_type(event) == GDK_MOTION_NOTIFY &&
+        gdk_event_get_surface(event) == gtk_native_get_surface(native))
+        *kept = gdk_event_ref(event);
+    return FALSE;
+}
+
+static gboolean wiggle(GtkWidget *widget) {
+    driver_point(widget, 30, 30);
+    driver_point(widget, 40, 40);
+    return TRUE;
+}
+
+GdkEvent *driver_catch_motion(GtkWidget *widget) {
+    GdkEvent *motion = NULL;
+    GtkEventController *listener = gtk_event_controller_legacy_new();
+    gtk_event_controller_set_propagation_phase(listener, GTK_PHASE_CAPTURE);
+    g_signal_connect(listener, "event", G_CALLBACK(keep_motion), &motion);
+    gtk_widget_add_controller(widget, listener);
+    DRIVER_AWAIT(wiggle(widget) && motion); /* A popover may not yet be in its place. */
+    gtk_widget_remove_controller(widget, listener);
+    return motion;
+}
+
 void driver_point_at(Driver *driver, size_t track, int64_t time_ns) {
     RlTimeline *timeline = rl_window_get_timeline(driver->window);
     driver_settle(driver);

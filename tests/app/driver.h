@@ -28,6 +28,9 @@ void driver_send(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Puts the pointer at a place in a widget. */
 void driver_point(GtkWidget *widget, double x, double y);
 
+/* Moves the pointer within a widget, and gives a reference to the event that comes of it. */
+GdkEvent *driver_catch_motion(GtkWidget *widget);
+
 /* Puts the pointer on a track at a time of the view. */
 void driver_point_at(Driver *driver, size_t track, int64_t time_ns);
 

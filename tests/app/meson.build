@@ -22,6 +22,7 @@ foreach name : [
   'window-notes',
   'window-reload',
   'window-saved',
+  'window-tooltips',
   'window-waits',
   'window-walk',
   'window-workbench',

@@ -118,27 +118,13 @@ static void test_close_while_editing(Driver *driver) {
     DRIVER_AWAIT(find_editor(driver));
 }
 
-static gboolean keep_motion(GdkEvent **kept, GdkEvent *event) {
-    if (!*kept && gdk_event_get_event_type(event) == GDK_MOTION_NOTIFY)
-        *kept = gdk_event_ref(event);
-    return FALSE;
-}
-
 /* Motion arrives when the editor has closed, but its grab has not yet ended. */
 static void test_late_motion(Driver *driver) {
     driver_open(driver, "heat-slow.clog2", NULL);
     driver_send("key m");
     DRIVER_AWAIT(find_editor(driver) && gtk_widget_get_width(find_editor(driver)) > 0);
     GtkWidget *editor = find_editor(driver);
-    GdkEvent *motion = NULL;
-    GtkEventController *listener = gtk_event_controller_legacy_new();
-    gtk_event_controller_set_propagation_phase(listener, GTK_PHASE_CAPTURE);
-    g_signal_connect_swapped(listener, "event", G_CALLBACK(keep_motion), &motion);
-    driver_point(editor, 30, 30);
-    gtk_widget_add_controller(editor, listener);
-    driver_point(editor, 40, 40);
-    DRIVER_AWAIT(motion);
-    gtk_widget_remove_controller(editor, listener);
+    GdkEvent *motion = driver_catch_motion(editor);
     driver_send("mousemove 9999 9999"); /* Off the window, so that no later event sets it right. */
 
     g_autoptr(GdkSurface) surface = g_object_ref(gtk_native_get_surface(GTK_NATIVE(editor)));
