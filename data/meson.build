@@ -19,7 +19,7 @@ if not adw_dep.found()
 endif
 
 gnome = import('gnome')
-gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
 
 desktop_files = [

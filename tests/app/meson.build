@@ -30,5 +30,13 @@ foreach name : [
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: driver_dep)
   env = name == 'window-walk' ? walk_env : test_env
   # They share one display, and so one pointer and one keyboard focus.
-  test(name, program, env: env, protocol: 'tap', timeout: 300, is_parallel: false)
+  test(
+    name,
+    program,
+    env: env,
+    protocol: 'tap',
+    timeout: 300,
+    is_parallel: false,
+    depends: [rankline, catalogues, samples, schemas],
+  )
 endforeach

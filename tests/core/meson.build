@@ -1,4 +1,4 @@
-needs = [rankline, catalogues] + (mpi_dep.found() ? [recorder, heat] : [])
+needs = [rankline, catalogues, samples] + (mpi_dep.found() ? [recorder, heat] : [])
 
 foreach name : [
   'attribute-diff',
