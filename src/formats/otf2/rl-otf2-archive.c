@@ -165,12 +165,8 @@ static gboolean count_event(const RlOtf2Record *record, gpointer data) {
 
 /* Only the regions that are entered count, and the ids are those of all locations. */
 static gboolean count_names(const Archive *archive, const uint64_t *ids, GError **error) {
-    const GArray *locations = archive->definitions->locations;
     g_autoptr(RlCensus) census = rl_census_new();
-    Count count = {archive, census, 0};
-    while (count.n_left < locations->len &&
-           !g_array_index(locations, RlOtf2Location, count.n_left).is_metric)
-        count.n_left++;
+    Count count = {archive, census, archive->definitions->n_lanes};
     const RlOtf2Task task = {archive->task.anchor, archive->task.stem, ids, count.n_left};
     return count.n_left == 0 || (rl_otf2_stream(rl_otf2_send_events, &task, archive->max_bytes,
                                                 count_event, &count, archive->job, error) &&

@@ -214,6 +214,7 @@ void rl_otf2_definitions_place(RlOtf2Definitions *definitions, RlBuilder *builde
     guint n_lanes = 0;
     while (n_lanes < definitions->locations->len && !locations[n_lanes].is_metric)
         n_lanes++;
+    definitions->n_lanes = n_lanes;
     const gboolean has_labels = names_tell_more(definitions, n_lanes);
     int32_t thread = 0;
     for (guint i = 0; i < n_lanes; i++) {

@@ -27,6 +27,7 @@ typedef struct {
     GHashTable *members; /* (group, rank), for groups of intercommunicators. */
     const RlOtf2Record *world;
     GArray *locations; /* RlOtf2Location. Once placed: by rank and id, those of metrics last. */
+    uint32_t n_lanes;  /* The locations before those of metrics. */
     uint32_t n_ranks;
 } RlOtf2Definitions;
 
