@@ -7,19 +7,15 @@
 #include "formats/hdf5/rl-h5-wire.h"
 #include "formats/nsight/rl-nsight-settings.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
-    POLL_MS = 50,
     /* Processor time for one step, on top of as much again as all before it took. Time on the clock
        would blame the file for a busy machine. */
     MAX_STEP_CPU_S = 5,
@@ -78,7 +74,8 @@ static hid_t open_file(const Task *task, GError **error) {
     return child_file_is_cut ? rest : file;
 }
 
-G_NORETURN static void run_child(const Task *task, int output) {
+G_NORETURN static void run_child(gconstpointer data, int output) {
+    const Task *task = data;
     (void)signal(SIGBUS, SIG_DFL);
     struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &memory);
@@ -113,21 +110,9 @@ G_NORETURN static void run_child(const Task *task, int output) {
 }
 
 /* With the lock held, no other thread is inside the library or forks with the pipe open. */
-static pid_t start_child(const Task *task, int *input, GError **error) {
+static gboolean start_child(const Task *task, RlChild *child, GError **error) {
     g_autoptr(RlH5Lock) lock = rl_h5_lock();
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return -1;
-    const pid_t child = fork();
-    if (child == 0)
-        run_child(task, ends[1]);
-    if (child < 0) {
-        rl_error_from_errno(error);
-        close(ends[0]);
-    }
-    close(ends[1]);
-    *input = ends[0];
-    return child;
+    return rl_child_start(child, run_child, task, error);
 }
 
 static int64_t get_cpu_us(pid_t child) {
@@ -139,23 +124,20 @@ static int64_t get_cpu_us(pid_t child) {
 }
 
 /* The more work a child has done, the more patience it gets. */
-static Outcome watch(pid_t child, int input, RlJob *shared, int64_t patience_ms, RlJob *job,
+static Outcome watch(const RlChild *child, RlJob *shared, int64_t patience_ms, RlJob *job,
                      GString *bytes) {
     gint steps_seen = 0;
     int64_t step_cpu_us = 0, last_cpu_us = 0, idle_ms = 0;
     while (rl_job_report(job, rl_job_get_fraction(shared), NULL)) {
         char chunk[65536];
-        const int n_ready = poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS);
-        if (n_ready > 0) {
-            const ssize_t n_read = TEMP_FAILURE_RETRY(read(input, chunk, sizeof chunk));
-            if (n_read <= 0)
-                return CHILD_ENDED;
-            g_string_append_len(bytes, chunk, n_read);
-        }
-        const int64_t cpu_us = get_cpu_us(child);
-        idle_ms = n_ready == 0 && cpu_us == last_cpu_us ? idle_ms + POLL_MS : 0;
+        const gssize n_read = rl_child_read(child, chunk, sizeof chunk);
+        if (n_read < 0)
+            return CHILD_ENDED;
+        g_string_append_len(bytes, chunk, n_read);
+        const int64_t cpu_us = get_cpu_us(child->pid);
+        idle_ms = n_read == 0 && cpu_us == last_cpu_us ? idle_ms + RL_CHILD_POLL_MS : 0;
         last_cpu_us = cpu_us;
-        if (n_ready > 0 || g_atomic_int_get(&shared->n_reports) != steps_seen) {
+        if (n_read > 0 || g_atomic_int_get(&shared->n_reports) != steps_seen) {
             steps_seen = g_atomic_int_get(&shared->n_reports);
             step_cpu_us = cpu_us;
         } else if (cpu_us - step_cpu_us >= (int64_t)MAX_STEP_CPU_S * G_USEC_PER_SEC + step_cpu_us) {
@@ -172,17 +154,13 @@ static gboolean collect(const Task *task, RlJob *job, GString *bytes, GError **e
      * looks like a slow disk, and another attempt with more patience answers both. */
     Outcome outcome = CHILD_SLEEPS;
     for (int attempt = 0; attempt < N_ATTEMPTS && outcome == CHILD_SLEEPS; attempt++) {
-        int input = -1;
+        RlChild child;
         task->shared->part = NULL;
-        const pid_t child = start_child(task, &input, error);
-        if (child < 0)
+        if (!start_child(task, &child, error))
             return FALSE;
-        outcome = watch(child, input, &task->shared->job, FIRST_PATIENCE_MS << attempt, job,
+        outcome = watch(&child, &task->shared->job, FIRST_PATIENCE_MS << attempt, job,
                         g_string_truncate(bytes, 0));
-        if (outcome != CHILD_ENDED)
-            kill(child, SIGKILL);
-        close(input);
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        rl_child_end(&child);
     }
     if (outcome == CHILD_CANCELLED)
         g_cancellable_set_error_if_cancelled(job->cancellable, error);

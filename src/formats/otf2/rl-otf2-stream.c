@@ -1,22 +1,15 @@
 #include "formats/otf2/rl-otf2-stream.h"
 
 #include "base/rl-child.h"
-#include "base/rl-error.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <glib-unix.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     OUTPUT_FD = STDERR_FILENO + 1,
-    PIPE_SIZE = 1 << 20,
-    POLL_MS = 50,
     MAX_STEP_CPU_S = 3, /* Time on the clock would blame the file for a busy machine. */
 };
 
@@ -66,10 +59,17 @@ void rl_otf2_send(RlOtf2Kind kind, uint32_t id, const uint64_t *words, size_t n_
     }
 }
 
+typedef struct {
+    RlOtf2Sender sender;
+    gconstpointer data;
+    struct rlimit memory;
+} Task;
+
 /* On a crash, it hands over what was read. */
-static void prepare_child(int output, const struct rlimit *memory) {
+static void run_child(gconstpointer data, int output) {
+    const Task *task = data;
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGVTALRM};
-    setrlimit(RLIMIT_AS, memory);
+    setrlimit(RLIMIT_AS, &task->memory);
     dup2(output, OUTPUT_FD);
     closefrom(OUTPUT_FD + 1); /* Another thread may be waiting for the end of a pipe. */
     rl_child_expect_crash();
@@ -77,18 +77,18 @@ static void prepare_child(int output, const struct rlimit *memory) {
         sigaction(fatal[i], &(struct sigaction){.sa_handler = leave, .sa_flags = SA_RESETHAND},
                   NULL);
     rl_otf2_show_life();
+    task->sender(task->data);
+    leave(0);
 }
 
-static gboolean receive(int input, RlOtf2Receiver receiver, gpointer data, RlJob *job,
+static gboolean receive(const RlChild *child, RlOtf2Receiver receiver, gpointer data, RlJob *job,
                         GError **error) {
     size_t capacity = 2 * RL_OTF2_BATCH_WORDS, n_bytes = 0;
     g_autofree uint64_t *words = g_new0(uint64_t, capacity + RL_OTF2_SAFE_WORDS);
     while (rl_job_report(job, rl_job_get_fraction(job), error)) {
-        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, POLL_MS) <= 0)
-            continue;
-        const ssize_t n_read = TEMP_FAILURE_RETRY(
-            read(input, (char *)words + n_bytes, capacity * sizeof *words - n_bytes));
-        if (n_read <= 0)
+        const gssize n_read =
+            rl_child_read(child, (char *)words + n_bytes, capacity * sizeof *words - n_bytes);
+        if (n_read < 0)
             return TRUE;
         n_bytes += (size_t)n_read;
         const size_t n_words = n_bytes / sizeof *words;
@@ -117,25 +117,11 @@ gboolean rl_otf2_stream(RlOtf2Sender sender, gconstpointer sender_data, uint64_t
                         GError **error) {
     struct rlimit memory = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &memory);
-    memory = rl_child_narrow_memory(memory, max_bytes);
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
+    const Task task = {sender, sender_data, rl_child_narrow_memory(memory, max_bytes)};
+    RlChild child;
+    if (!rl_child_start(&child, run_child, &task, error))
         return FALSE;
-    fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE);
-    const pid_t child = fork();
-    if (child == 0) {
-        close(ends[0]);
-        prepare_child(ends[1], &memory);
-        sender(sender_data);
-        leave(0);
-    }
-    gboolean ok = child > 0 || rl_error_from_errno(error);
-    close(ends[1]);
-    if (ok) {
-        ok = receive(ends[0], receiver, receiver_data, job, error);
-        kill(child, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-    }
-    close(ends[0]);
+    const gboolean ok = receive(&child, receiver, receiver_data, job, error);
+    rl_child_end(&child);
     return ok;
 }
