@@ -19,8 +19,8 @@ static inline int64_t rl_pile_get_leading_time(gconstpointer item, gpointer data
     return *(const int64_t *)item;
 }
 
-/* Defines a kind whose comparison is inlined into its sort. The items start with the time that they
- * are first compared by. */
+/* Defines a kind whose comparison is inlined into its sort. The items start with the int64_t,
+ * usually a time, that they are first compared by. */
 #define RL_DEFINE_PILE_KIND(name, Type, compare)                                                   \
     static void sort_##name(gpointer items, size_t n, gpointer data) {                             \
         if (!rl_sort_if_nearly_sorted(items, n, sizeof(Type), compare, data))                      \

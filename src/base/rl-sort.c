@@ -53,6 +53,14 @@ static void rearrange(char *items, size_t n, size_t size, const Entry *entries) 
     memcpy(items, sorted, n * size);
 }
 
+static gboolean is_in_order(const char *items, size_t n, size_t size, GCompareDataFunc compare,
+                            gpointer data) {
+    for (size_t i = 1; i < n; i++)
+        if (compare(items + (i - 1) * size, items + i * size, data) > 0)
+            return FALSE;
+    return TRUE;
+}
+
 void rl_sort_by_key(gpointer items, size_t n, size_t size, RlKeyFunc get_key,
                     GCompareDataFunc compare_ties, gpointer data) {
     if (n < 2)
@@ -69,7 +77,7 @@ void rl_sort_by_key(gpointer items, size_t n, size_t size, RlKeyFunc get_key,
     for (size_t first = 0, end = 0; compare_ties && first < n; first = end) {
         while (end < n && entries[end].key == entries[first].key)
             end++;
-        if (end - first > 1)
+        if (!is_in_order(base + first * size, end - first, size, compare_ties, data))
             g_qsort_with_data(base + first * size, (gint)(end - first), size, compare_ties, data);
     }
 }

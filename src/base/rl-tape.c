@@ -65,3 +65,15 @@ gboolean rl_tape_add_pile(RlTape *tape, RlPile *pile, const RlPileKind *kind, Rl
     }
     return FALSE;
 }
+
+gboolean rl_tape_sort_column(RlColumn *column, const RlPileKind *kind, RlJob *job, GError **error) {
+    RlPile pile = {.held = *column};
+    g_auto(RlTape) tape = {.item_size = kind->item_size};
+    const gboolean ok =
+        rl_tape_add_pile(&tape, &pile, kind, &(RlPileWork){.job = job}, NULL, NULL, error);
+    rl_pile_clear(&pile);
+    *column = ok ? tape.held : (RlColumn){0};
+    if (ok)
+        tape.held = (RlColumn){0};
+    return ok;
+}

@@ -29,6 +29,9 @@ gboolean rl_tape_wind(RlTape *tape, GError **error);
 /* Gives away what a tape without a file holds, and leaves it empty. NULL with a file. */
 gpointer rl_tape_steal(RlTape *tape);
 
+/* A stable sort that can be cancelled. After a failure the column is empty. */
+gboolean rl_tape_sort_column(RlColumn *column, const RlPileKind *kind, RlJob *job, GError **error);
+
 /* Changes some items in place. */
 typedef void (*RlTapeFunc)(gpointer items, size_t n, gpointer data);
 

@@ -1,6 +1,6 @@
 #include "formats/nsight/rl-nsight-messages.h"
 
-#include "formats/nsight/rl-nsight-sort.h"
+#include "base/rl-tape.h"
 
 #include <glib/gi18n.h>
 
@@ -45,10 +45,11 @@ static gboolean is_same_channel(gconstpointer a, gconstpointer b) {
     return memcmp(a, b, sizeof(RlNsightChannel)) == 0;
 }
 
-static gint compare_postings(gconstpointer a, gconstpointer b) {
+static gint compare_postings(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     return RL_COMPARE(((const RlNsightMessage *)a)->posted_ns,
                       ((const RlNsightMessage *)b)->posted_ns);
 }
+RL_DEFINE_PILE_KIND(by_posting, RlNsightMessage, compare_postings);
 
 static unsigned get_pattern(const RlNsightChannel *channel) {
     return (channel->sender == RL_NSIGHT_ANY ? ANY_SENDER : 0) |
@@ -156,15 +157,15 @@ static gboolean resolve_wildcards(Matching *matching, RlNsightProgress *progress
 
 gboolean rl_nsight_messages_match(RlColumn *sends, RlColumn *receives, const RlNsightComms *comms,
                                   RlNsightProgress *progress, GError **error) {
+    if (!rl_tape_sort_column(sends, &by_posting, progress->job, error) ||
+        !rl_tape_sort_column(receives, &by_posting, progress->job, error))
+        return FALSE;
     g_auto(Matching) matching = {.sends = sends->data,
                                  .receives = receives->data,
                                  .n_sends = sends->length,
                                  .n_receives = receives->length,
                                  .comms = comms,
                                  .builder = progress->builder};
-    if (!rl_nsight_sort(sends, sizeof(RlNsightMessage), compare_postings, progress, error) ||
-        !rl_nsight_sort(receives, sizeof(RlNsightMessage), compare_postings, progress, error))
-        return FALSE;
     if (has_wildcards(&matching)) {
         progress->step /= 2;
         if (!resolve_wildcards(&matching, progress, error))

@@ -1,7 +1,7 @@
 #include "formats/nsight/rl-nsight-mpi.h"
 
+#include "base/rl-tape.h"
 #include "formats/nsight/rl-nsight-settings.h"
-#include "formats/nsight/rl-nsight-sort.h"
 
 #include <inttypes.h>
 
@@ -22,6 +22,7 @@ typedef struct {
 
 /* One of the rows of a call. */
 typedef struct {
+    int64_t lane_key; /* By rank, and then by handle. */
     const RlNsightCall *call;
     int64_t start;
     const RlNsightLane *lane;
@@ -30,8 +31,8 @@ typedef struct {
 
 /* One use of a request handle by the rank being read. */
 typedef struct {
-    RlRange range;
     int64_t request;
+    RlRange range;
     uint32_t lane;
     enum { POST, DESCRIBE_SEND, DESCRIBE_RECEIVE, START, COMPLETE } action;
     size_t message; /* Plus one: in the receives for POST, or in the descriptions. 0 for none. */
@@ -225,15 +226,14 @@ static void read_call(Reader *reader, const Row *rows, size_t n_rows) {
 }
 
 static gint compare_calls(const Row *x, const Row *y) {
-    if (x->lane != y->lane)
-        return x->lane->rank != y->lane->rank ? RL_COMPARE(x->lane->rank, y->lane->rank)
-                                              : RL_COMPARE(x->lane->handle, y->lane->handle);
+    if (x->lane_key != y->lane_key)
+        return RL_COMPARE(x->lane_key, y->lane_key);
     return x->start != y->start ? RL_COMPARE(x->start, y->start)
                                 : RL_COMPARE(x->call->name_id, y->call->name_id);
 }
 
 /* By call and then by end, where a missing end is the latest. */
-static gint compare_rows(gconstpointer a, gconstpointer b) {
+static gint compare_rows(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     const Row *x = a, *y = b;
     const gint order = compare_calls(x, y);
     if (order != 0)
@@ -242,8 +242,9 @@ static gint compare_rows(gconstpointer a, gconstpointer b) {
                    y_length = (uint64_t)y->call->end - (uint64_t)y->start;
     return RL_COMPARE(x_length, y_length);
 }
+RL_DEFINE_PILE_KIND(by_call, Row, compare_rows);
 
-static gint compare_uses(gconstpointer a, gconstpointer b) {
+static gint compare_uses(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     const Use *x = a, *y = b;
     if (x->request != y->request)
         return RL_COMPARE(x->request, y->request);
@@ -251,6 +252,7 @@ static gint compare_uses(gconstpointer a, gconstpointer b) {
         return RL_COMPARE(x->range.from_ns, y->range.from_ns);
     return RL_COMPARE(x->range.to_ns, y->range.to_ns);
 }
+RL_DEFINE_PILE_KIND(by_request, Use, compare_uses);
 
 /* Returns the receive that it posts, plus one, or 0. */
 static size_t start_request(const Reader *reader, const Use *description, const Use *start) {
@@ -266,7 +268,7 @@ static size_t start_request(const Reader *reader, const Use *description, const 
 /* A handle is given out again as soon as it is free. If that happens before any wait for it, a call
  * that the export does not record has completed the request. */
 static gboolean follow_requests(Reader *reader, RlNsightProgress *progress, GError **error) {
-    if (!rl_nsight_sort(&reader->uses, sizeof(Use), compare_uses, progress, error))
+    if (!rl_tape_sort_column(&reader->uses, &by_request, progress->job, error))
         return FALSE;
     const Use *uses = reader->uses.data;
     const Use *description = NULL;
@@ -305,11 +307,13 @@ static gboolean list_rows(Reader *reader, RlNsightTable table, RlNsightProgress 
         RlRange range;
         if (!rl_nsight_progress_check(progress, error))
             return FALSE;
-        if (rl_nsight_part_get_shape(part, table, call, &range) == RL_NSIGHT_SHAPE_BAD)
+        if (rl_nsight_part_get_shape(part, table, call, &range) == RL_NSIGHT_SHAPE_BAD) {
             part->n_bad_times++;
-        else
-            *RL_COLUMN_PUSH(&reader->rows, Row) =
-                (Row){call, call->start, rl_nsight_lanes_get(reader->lanes, table, call), table};
+            continue;
+        }
+        const RlNsightLane *lane = rl_nsight_lanes_get(reader->lanes, table, call);
+        *RL_COLUMN_PUSH(&reader->rows, Row) =
+            (Row){lane->rank * (INT64_C(1) << 32) + lane->handle, call, call->start, lane, table};
     }
     return TRUE;
 }
@@ -332,7 +336,7 @@ gboolean rl_nsight_mpi_read(RlNsightPart *part, const RlNsightLanes *lanes,
     for (RlNsightTable table = RL_NSIGHT_P2P; table <= RL_NSIGHT_OTHER_MPI; table++)
         if (!list_rows(&reader, table, progress, error))
             return FALSE;
-    if (!rl_nsight_sort(&reader.rows, sizeof(Row), compare_rows, progress, error))
+    if (!rl_tape_sort_column(&reader.rows, &by_call, progress->job, error))
         return FALSE;
     const Row *rows = reader.rows.data;
     for (size_t first = 0, end = 1; end <= reader.rows.length; end++) {
