@@ -142,38 +142,54 @@ static void show_toast(RlExportDialog *self, const char *text) {
     adw_toast_overlay_add_toast(self->toasts, toast);
 }
 
-static void show_error(RlExportDialog *self, const char *heading, const char *message) {
-    GtkWidget *dialog = adw_message_dialog_new(
-        gtk_widget_get_visible(GTK_WIDGET(self)) ? GTK_WINDOW(self) : GTK_WINDOW(self->window),
-        heading, message);
+static void show_error(GtkWindow *parent, const char *heading, const char *message) {
+    GtkWidget *dialog = adw_message_dialog_new(parent, heading, message);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-static void remember(RlExportDialog *self, const char *path) {
+static void remember(GSettings *settings, const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_settings_set(self->settings, "export-folder", "^ay", folder);
+    g_settings_set(settings, "export-folder", "^ay", folder);
     RlFigureFormat format;
     if (rl_figure_find_format(path, &format, NULL))
-        g_settings_set_string(self->settings, "export-suffix", rl_figure_suffixes[format]);
+        g_settings_set_string(settings, "export-suffix", rl_figure_suffixes[format]);
 }
 
-/* The dialog may have been closed by now. */
+/* Either window may close before the job is done. They are not held: GTK 4.8 runs a scrolled
+ * window's timers until it is freed, and they fail in a closed window. */
+typedef struct {
+    RlExportDialog *dialog;
+    RlWindow *window;
+    GSettings *settings;
+} Audience;
+
 static void on_job_done(const char *path, const GError *error, gpointer data) {
-    g_autoptr(RlExportDialog) self = data;
-    self->is_busy = FALSE;
-    update_actions(self);
+    g_autofree Audience *audience = data;
+    g_autoptr(GSettings) settings = audience->settings;
+    RlExportDialog *self = audience->dialog;
+    RlWindow *window = audience->window;
+    g_clear_weak_pointer(&audience->dialog);
+    g_clear_weak_pointer(&audience->window);
+    if (self && !gtk_widget_get_visible(GTK_WIDGET(self)))
+        self = NULL;
+    if (self) {
+        self->is_busy = FALSE;
+        update_actions(self);
+    }
     if (error) {
-        show_error(self, path ? _("Cannot Export the Figure") : _("Cannot Copy the Figure"),
+        show_error(self ? GTK_WINDOW(self) : GTK_WINDOW(window),
+                   path ? _("Cannot Export the Figure") : _("Cannot Copy the Figure"),
                    error->message);
-    } else if (!path) {
+    } else if (path) {
+        remember(settings, path);
+        if (window)
+            rl_window_report_saved(window, path, NULL);
+        if (self)
+            gtk_window_destroy(GTK_WINDOW(self));
+    } else if (self) {
         show_toast(self, _("Figure copied"));
-    } else {
-        remember(self, path);
-        if (self->window)
-            rl_window_report_saved(self->window, path, NULL);
-        gtk_window_destroy(GTK_WINDOW(self));
     }
 }
 
@@ -181,8 +197,11 @@ static void start_job(RlExportDialog *self, const char *path) {
     const RlFigureOptions options = borrow_options(self);
     self->is_busy = TRUE;
     update_actions(self);
-    rl_export_job_run(&options, rl_view_get_state(self->view), path, on_job_done,
-                      g_object_ref(self));
+    Audience *audience = g_new0(Audience, 1);
+    g_set_weak_pointer(&audience->dialog, self);
+    g_set_weak_pointer(&audience->window, self->window);
+    audience->settings = g_object_ref(self->settings);
+    rl_export_job_run(&options, rl_view_get_state(self->view), path, on_job_done, audience);
 }
 
 static void on_chosen(RlExportDialog *self, int response, GtkFileChooser *chooser) {
@@ -191,7 +210,8 @@ static void on_chosen(RlExportDialog *self, int response, GtkFileChooser *choose
     if (!file)
         return;
     if (!g_file_peek_path(file)) {
-        show_error(self, _("Cannot Export the Figure"), _("Choose a folder on this computer."));
+        show_error(GTK_WINDOW(self), _("Cannot Export the Figure"),
+                   _("Choose a folder on this computer."));
         return;
     }
     g_autofree char *path = rl_window_dup_completed_path(g_file_peek_path(file), get_suffix(self));

@@ -170,11 +170,6 @@ void controls_use_pointer(GtkWindow *window, GRand *rand) {
         driver_send("keydown %s %s keyup %s", modifier, words, modifier);
     else
         driver_send("%s", words);
-    /* GTK 4.8 springs back 50 ms after the wheel has passed a list's end, and logs a critical if
-     * the window has closed by then but is still held, as by an export. */
-    if (strstr(words, "--delay 1 4") || strstr(words, "--delay 1 5") ||
-        strstr(words, "--delay 1 6"))
-        driver_pause(60);
     if (g_str_has_prefix(words, "mousedown") && gtk_widget_get_visible(GTK_WIDGET(window)))
         keep_on_screen(window);
 }

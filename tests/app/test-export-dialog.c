@@ -257,6 +257,20 @@ static void test_copy(Driver *driver) {
     g_assert_cmpmem(g_bytes_get_data(pdf, NULL), (int)MIN(g_bytes_get_size(pdf), 5), "%PDF-", 5);
 }
 
+static void test_close_while_busy(Driver *driver) {
+    driver_open(driver, "heat-good.clog2", NULL);
+    GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(driver->window));
+    gdk_clipboard_set_text(clipboard, "no figure");
+    open_dialog();
+    GtkWidget *dialog = get_dialog();
+    g_object_add_weak_pointer(G_OBJECT(dialog), (gpointer *)&dialog);
+    g_assert_true(gtk_widget_activate_action(dialog, "export.copy", NULL));
+    gtk_window_destroy(GTK_WINDOW(dialog));
+    g_assert_null(dialog);
+    DRIVER_AWAIT(
+        gdk_content_formats_contain_mime_type(gdk_clipboard_get_formats(clipboard), "image/png"));
+}
+
 static void on_save_view(gpointer is_asked) { *(gboolean *)is_asked = TRUE; }
 
 static void test_command(Driver *driver) {
@@ -325,6 +339,7 @@ int main(int argc, char **argv) {
     driver_add_test("/export/error-keeps-the-dialog", test_error_keeps_the_dialog);
     driver_add_test("/export/many-warnings", test_many_warnings);
     driver_add_test("/export/copy", test_copy);
+    driver_add_test("/export/close-while-busy", test_close_while_busy);
     driver_add_test("/export/command", test_command);
     driver_add_test("/export/command-draws-the-figure", test_command_draws_the_figure);
     g_test_add_func("/export/command-with-stray-bytes", test_command_with_stray_bytes);
