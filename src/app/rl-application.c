@@ -1,5 +1,6 @@
 #include "app/rl-application.h"
 
+#include "app/rl-popovers.h"
 #include "app/rl-tooltips.h"
 #include "app/rl-window-saved.h"
 #include "base/rl-error.h"
@@ -23,6 +24,7 @@ GApplication *rl_application_new(void) {
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
     g_signal_connect(application, "startup", G_CALLBACK(rl_tooltips_guard), NULL);
+    g_signal_connect(application, "startup", G_CALLBACK(rl_popovers_guard), NULL);
     return G_APPLICATION(application);
 }
 

@@ -211,6 +211,8 @@ void rl_sheet_sort_by(RlSheet *self, guint column) {
              (self->wanted.kind->columns[column].flags & RL_SHEET_LARGEST_FIRST) != 0);
 }
 
+guint rl_sheet_get_sort_column(RlSheet *self) { return self->wanted.column; }
+
 static void on_header_clicked(RlSheet *self, GtkWidget *button) {
     guint column = 0;
     while (self->buttons[column] != button)

@@ -60,6 +60,7 @@ void rl_sheet_clear(RlSheet *self);
 
 /* In the column's own first direction. */
 void rl_sheet_sort_by(RlSheet *self, guint column);
+guint rl_sheet_get_sort_column(RlSheet *self);
 
 /* Both lend what is shown, or NULL. The order has a uint32_t row number for each place. */
 GBytes *rl_sheet_get_data(RlSheet *self);

@@ -37,7 +37,7 @@ static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const Rl
     }
 }
 
-/* A value on a tint, over a ruler. */
+/* A value on a tint, over a ruler. The labels that it would cut are blanked whole. */
 static void append_tag(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                        RlRect ruler, double x, const char *text, RlColor fill, RlColor ink) {
     g_autoptr(RlScene) scene = rl_scene_new(self->canvas.width, self->canvas.height, layout->scale,
@@ -45,6 +45,14 @@ static void append_tag(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *
     const double width = ceil(rl_scene_measure(scene, text, 0)) + 12;
     const RlRect box = {round(MAX(MIN(x - width / 2, layout->left + layout->width - width), 0)),
                         round(ruler.y - 2), width, round(ruler.height)};
+    for (guint i = 0; i < self->frame->tick_labels->len; i++) {
+        const RlRect label = g_array_index(self->frame->tick_labels, RlRect, i);
+        if (rl_rects_meet(label, box, 0))
+            rl_snapshot_fill(snapshot,
+                             rl_scene_snap_box(scene, label.x - 1, label.y,
+                                               label.x + label.width + 1, label.y + label.height),
+                             rl_theme_get(self->canvas.is_dark).ground);
+    }
     rl_scene_add_rect(scene, box, fill)->size = 4;
     rl_scene_add_text(scene, (RlPoint){box.x + width / 2, box.y + box.height / 2}, text,
                       RL_TEXT_CENTER, ink);

@@ -277,24 +277,6 @@ static void rl_timeline_class_init(RlTimelineClass *klass) {
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
-static gboolean renew_if_hidden(gpointer popover) {
-    if (gtk_widget_get_visible(popover) || !gtk_widget_get_realized(popover))
-        return G_SOURCE_REMOVE;
-    /* It must keep a surface: GTK's layout and tooltips take one for granted. */
-    gtk_widget_unrealize(popover);
-    gtk_widget_realize(popover);
-    /* This makes GTK look again for the widget under the pointer. */
-    gtk_widget_set_sensitive(popover, FALSE);
-    gtk_widget_set_sensitive(popover, TRUE);
-    return G_SOURCE_REMOVE;
-}
-
-/* GTK 4.8 goes on sending made-up motion to a popover that closed under the pointer, and may then
- * give it the next click. A new surface gets neither. */
-static void on_popover_closed(GtkWidget *popover) {
-    g_idle_add_full(G_PRIORITY_DEFAULT, renew_if_hidden, g_object_ref(popover), g_object_unref);
-}
-
 static void rl_timeline_init(RlTimeline *self) {
     GtkWidget *widget = GTK_WIDGET(self);
     self->renderer = rl_renderer_new(on_frame_ready, self);
@@ -310,8 +292,6 @@ static void rl_timeline_init(RlTimeline *self) {
     gtk_widget_set_parent(self->lane_menu, widget);
     self->note_editor = g_object_new(RL_TYPE_NOTE_EDITOR, NULL);
     gtk_widget_set_parent(GTK_WIDGET(self->note_editor), widget);
-    g_signal_connect(self->lane_menu, "closed", G_CALLBACK(on_popover_closed), NULL);
-    g_signal_connect(self->note_editor, "closed", G_CALLBACK(on_popover_closed), NULL);
     g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
                  "width-request", 320, "height-request", 180, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -14,8 +14,8 @@ enum { RUN, NAME, LANE, CAUSED, WAITED, ON_PATH, SHARE, BAR, KIND, COUNT, DIRECT
 static const RlSheetColumn columns[] = {
     [RUN] = {N_("Run"), NULL, 0, 0},
     [NAME] = {N_("Name"), NULL, 17, RL_SHEET_EXPANDS | RL_SHEET_BY_TEXT},
-    [LANE] = {N_("Lane"), NULL, 16, 0},
-    [KIND] = {N_("Wait"), NULL, 14, 0},
+    [LANE] = {N_("Lane"), NULL, 9, RL_SHEET_EXPANDS},
+    [KIND] = {N_("Wait"), NULL, 12, 0},
     [COUNT] = {N_("Count"), N_("Calls that wait"), 7, RL_SHEET_AMOUNT},
     [CAUSED] = {N_("Waiting Caused"), N_("How long all lanes wait because of this"), 8,
                 RL_SHEET_AMOUNT},
@@ -24,7 +24,7 @@ static const RlSheetColumn columns[] = {
     [ON_PATH] = {N_("On the Path"), N_("Time on the critical path"), 8, RL_SHEET_AMOUNT},
     [SHARE] = {N_("Share"), N_("Of all the waiting in its run, or of the critical path"), 7,
                RL_SHEET_AMOUNT},
-    [BAR] = {N_("Time"), N_("The time, against the largest of the list"), 8,
+    [BAR] = {N_("Time"), N_("The time, against the largest of the list"), 5,
              RL_SHEET_GRAPHIC | RL_SHEET_EXPANDS | RL_SHEET_LARGEST_FIRST},
     [DIRECT] = {N_("Directly"), N_("Waited for this lane itself, and not down a chain of waits"), 8,
                 RL_SHEET_AMOUNT},
@@ -152,8 +152,8 @@ static gint compare(gconstpointer table, guint a, guint b, guint column G_GNUC_U
     return g_ascii_strcasecmp(get_name(table, &x), get_name(table, &y));
 }
 
-static double draw(gconstpointer data, guint number, guint column, cairo_t *cr,
-                   GdkRGBA ink G_GNUC_UNUSED, const cairo_rectangle_t *cell) {
+static double draw(gconstpointer data, guint number, guint column, cairo_t *cr, GdkRGBA ink,
+                   const cairo_rectangle_t *cell) {
     const Table *table = data;
     const RlViewState *state = table->lists->state;
     const RlWaitsRow row = get_row(table, number);
@@ -162,9 +162,12 @@ static double draw(gconstpointer data, guint number, guint column, cairo_t *cr,
         rl_color_to_rgba(row.category < state->runs[row.run]->n_categories
                              ? rl_palette_get_color(state->palette, row.run, row.category)
                              : RL_COLOR_OF_NO_STATE);
-    if (column == BAR)
-        rl_pane_fill(cr, color, 1, cell->x, y - 5,
-                     ceil(cell->width * (double)row.time_ns / (double)table->largest_ns), 10);
+    if (column == BAR) {
+        /* The rim shows a pale bar on the cursor's row. */
+        const double length = ceil(cell->width * (double)row.time_ns / (double)table->largest_ns);
+        rl_pane_fill(cr, ink, 0.3, cell->x - 1, y - 6, length + 2, 12);
+        rl_pane_fill(cr, color, 1, cell->x, y - 5, length, 10);
+    }
     if (column != NAME)
         return 0;
     rl_pane_fill(cr, color, 1, cell->x, y - 6, 12, 12);
@@ -176,7 +179,7 @@ void rl_waits_sheet_prepare(RlSheet *sheet) {
         columns, G_N_ELEMENTS(columns), get_run, dup_text, get_key, compare, draw};
     rl_sheet_set_kind(sheet, &kind, _("Waits"));
     rl_sheet_activate_on_single_click(sheet);
-    rl_sheet_sort_by(sheet, BAR);
+    rl_sheet_sort_by(sheet, CAUSED);
 }
 
 static void free_table(gpointer table) {
@@ -192,6 +195,11 @@ void rl_waits_sheet_show(RlSheet *sheet, GBytes *lists, RlWaitList list) {
     };
     static const guint hidden[RL_N_WAIT_LISTS] = {OF_WAITS | OF_PATH, OF_CAUSES | OF_PATH,
                                                   OF_CAUSES | OF_WAITS};
+    static const guint times[RL_N_WAIT_LISTS] = {CAUSED, WAITED, ON_PATH};
+    const guint hidden_now =
+        hidden[list] | (((const RlWaitLists *)g_bytes_get_data(lists, NULL))->state->n_runs == 1);
+    if (hidden_now >> rl_sheet_get_sort_column(sheet) & 1)
+        rl_sheet_sort_by(sheet, times[list]);
     Table *table = g_new(Table, 1);
     *table = (Table){g_bytes_ref(lists), g_bytes_get_data(lists, NULL), list, 1};
     const guint n_rows = rl_wait_lists_count(table->lists, list);
@@ -200,8 +208,7 @@ void rl_waits_sheet_show(RlSheet *sheet, GBytes *lists, RlWaitList list) {
         if (firsts[r] < n_rows)
             table->largest_ns = MAX(table->largest_ns, get_row(table, firsts[r]).time_ns);
     g_autoptr(GBytes) data = g_bytes_new_with_free_func(table, sizeof *table, free_table, table);
-    rl_sheet_set_rows(
-        sheet, &(RlSheetRows){data, n_rows, 0, hidden[list] | (table->lists->state->n_runs == 1)});
+    rl_sheet_set_rows(sheet, &(RlSheetRows){data, n_rows, 0, hidden_now});
 }
 
 const RlWaitLists *rl_waits_sheet_get_row(RlSheet *sheet, guint number, RlWaitsRow *row) {

@@ -6,7 +6,8 @@ enum {
     ALWAYS_DRAWN = 120,
     MAX_SINGLES = 400,
     MAX_DRAWN = 4000,
-    RARE_CLASS = 16, /* An even sample would drop a run's few very long arrows. */
+    RARE_CLASS = 16,  /* An even sample would drop a run's few very long arrows. */
+    PALE_GREEN = 160, /* A state with more green than this is too pale for a white line. */
 };
 static const double max_ink = 0.05; /* The share of a panel's pixels that lines may touch. */
 
@@ -99,7 +100,7 @@ void rl_arrow_layer_add(RlScene *scene, const RlPlacedArrow *placed, double widt
 typedef struct {
     const RlRaster *raster;
     const GArray *placed;
-    RlColor color;
+    RlColor color, on_pale;
     uint32_t weight; /* Out of 256. */
     gboolean is_figure;
     size_t n_slices;
@@ -152,7 +153,8 @@ static void paint_slice(size_t slice, gpointer data) {
         for (uint64_t rest = mask[word]; rest != 0; rest &= rest - 1) {
             RlColor *pixel =
                 raster->pixels + top * raster->stride + 64 * word + __builtin_ctzll(rest);
-            *pixel = rl_color_mix(*pixel, crowd->color, crowd->weight);
+            const gboolean is_pale = (*pixel >> 8 & 0xff) > PALE_GREEN;
+            *pixel = rl_color_mix(*pixel, is_pale ? crowd->on_pale : crowd->color, crowd->weight);
         }
 }
 
@@ -211,6 +213,10 @@ static uint32_t take_sample(Sample *sample, const RlRun *run, uint32_t last_rari
     return 0;
 }
 
+static gboolean has_white_arrows(const RlTheme *theme) {
+    return rl_color_get_luma(theme->arrow) > 0.5;
+}
+
 void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
                          const RlPanelLayout *panel, guint r, const RlRaster *raster,
                          RlArrowTally *tally, GArray *singles) {
@@ -235,10 +241,12 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
             rl_color_with_alpha(theme->arrow, (state->palette->is_partial ? 0.55 : 0.85) -
                                                   0.4 * placed->len / MAX_SINGLES);
         rl_scene_begin_group(scene, "messages", &panel->lanes);
-        /* Without colour, only a rim shows an arrow on a wait. */
-        for (guint i = 0; i < placed->len && theme->is_grey; i++)
-            rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i), 1.5,
-                               rl_color_with_alpha(theme->ground, 0.6));
+        /* Only a rim shows a white arrow on a pale state, or without colour, one on a wait. */
+        const gboolean has_rims = theme->is_grey || has_white_arrows(theme);
+        for (guint i = 0; i < placed->len && has_rims; i++)
+            rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i),
+                               theme->is_grey ? 1.5 : 2.5,
+                               rl_color_with_alpha(theme->ground, theme->is_grey ? 0.6 : 0.45));
         for (guint i = 0; i < placed->len; i++)
             rl_arrow_layer_add(scene, &g_array_index(placed, RlPlacedArrow, i),
                                layout->is_figure ? 0.75 : 1, color);
@@ -249,6 +257,7 @@ void rl_arrow_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *l
     Crowd crowd = {raster,
                    placed,
                    theme->arrow,
+                   has_white_arrows(theme) ? theme->ground : theme->arrow,
                    (uint32_t)(256 * MAX(0.36 - 0.04 * tally->rarity, 0.18)),
                    layout->is_figure,
                    rl_parallel_count_threads()};

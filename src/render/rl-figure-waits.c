@@ -22,6 +22,9 @@ void rl_figure_waits_prepare(const RlViewState *state, GPtrArray *warnings) {
             ? _("waits and the critical path are not drawn on a difference map")
         : is_marked && !has_mpi
             ? _("waits and the critical path are not drawn, as there are no MPI calls")
+        : marks->why.is_asked && rl_run_find_lane(state->runs[marks->why.run], marks->why.rank,
+                                                  marks->why.thread) == RL_NO_LANE
+            ? _("no chain of waits is drawn, as the run lacks the lane that is asked about")
         : marks->why.is_asked && !has_answer
             ? _("no chain of waits is drawn, as no call waits at the place that is asked about")
             : NULL;
@@ -37,11 +40,15 @@ char *rl_figure_waits_dup_efficiency(const RlViewState *state) {
     }
     if (!runs[0].is_known && !runs[1].is_known)
         return NULL;
-    GString *text = g_string_new(NULL);
+    /* The headline gives the whole runs' figures. */
+    const RlRange whole = rl_view_state_get_whole(state);
+    const gboolean is_part =
+        state->range.from_ns > whole.from_ns || state->range.to_ns < whole.to_ns;
+    GString *text = g_string_new(is_part ? _("In the range shown —") : NULL);
     for (RlFactor i = 0; i < RL_N_FACTORS; i++) {
         g_autofree char *a = rl_efficiency_dup_factor(&runs[0], i),
                         *b = rl_efficiency_dup_factor(&runs[1], i);
-        g_string_append(text, i > 0 ? " " : "");
+        g_string_append(text, text->len > 0 ? " " : "");
         if (state->n_runs > 1)
             g_string_append_printf(text, _("%s: %s in A, %s in B."), rl_factor_get_title(i), a, b);
         else
@@ -88,8 +95,8 @@ RlFigureTable *rl_figure_waits_new_causes(const RlViewState *state) {
                                          {twins ? "B" : _("Share"), TRUE, lead == 0}},
                              .n_columns = 4,
                              .bar_titles = {"", !twins      ? ""
-                                                : lead == 0 ? "A"
-                                                            : "B"},
+                                                : lead == 0 ? _("time in A")
+                                                            : _("time in B")},
                              .if_empty = _("no waiting"),
                              .n_all = causes->len};
     double total_ns = 0;

@@ -1,14 +1,15 @@
 #include "render/rl-frame.h"
 
 #include "base/rl-text.h"
+#include "render/rl-chain-layer.h"
 #include "render/rl-difference.h"
 #include "render/rl-heading.h"
 #include "render/rl-last-states.h"
 #include "render/rl-note-layer.h"
 #include "render/rl-outliers.h"
+#include "render/rl-path-layer.h"
 #include "render/rl-ruler.h"
 #include "render/rl-states.h"
-#include "render/rl-wait-lines.h"
 #include "render/rl-wait-shade.h"
 
 #include <glib/gi18n.h>
@@ -176,8 +177,29 @@ static gboolean add_raster(RlScene *scene, const RlTheme *theme, RlRect rect,
     return TRUE;
 }
 
+static void add_over_states(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                            const RlPanelLayout *panel, GArray *wide, GArray *lit) {
+    g_autoptr(RlChainLayer) chain = rl_chain_layer_new(scene, theme, layout, panel);
+    if (chain)
+        rl_chain_layer_add_veil(chain, wide);
+    rl_state_names_add(scene, wide, &layout->state->wait_marks);
+    rl_path_layer_draw(scene, theme, layout, panel);
+    if (chain)
+        rl_chain_layer_add_links(chain, lit);
+    if (panel->panel.n_runs > 1 || panel->panel.is_pinned)
+        return;
+    g_autofree char *absence = rl_view_state_dup_absence(layout->state, panel->panel.run);
+    g_autofree char *fitted =
+        absence ? rl_scene_dup_fitted(scene, absence, 0, layout->width) : NULL;
+    if (fitted)
+        rl_scene_add_text(
+            scene,
+            (RlPoint){layout->left + layout->width / 2, panel->lanes.y + panel->lanes.height / 2},
+            fitted, RL_TEXT_CENTER, theme->faint_ink);
+}
+
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
-                      const RlFrameAids *aids) {
+                      const RlFrameAids *aids, GArray *lit) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = &layout->panels[index];
     const RlRect rect = panel->lanes;
@@ -212,9 +234,8 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
         rl_last_states_draw(scene, theme, layout, panel, wide);
     }
     cairo_surface_mark_dirty(raster.surface);
-    rl_states_add_names(scene, wide);
     if (frame->state->tracks->arrangement != RL_DIFFERENCE)
-        rl_wait_lines_draw(scene, theme, layout, panel);
+        add_over_states(scene, theme, layout, panel, wide, lit);
     if (is_rough)
         add_veil(scene, theme, rect);
     frame->is_rough |= is_rough;
@@ -249,6 +270,8 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
     frame->state = rl_view_state_copy(state);
     frame->layout = rl_layout_compute(scene, frame->state, area, is_figure);
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
+    frame->tick_labels = g_array_new(FALSE, FALSE, sizeof(RlRect));
+    g_autoptr(GArray) lit = g_array_new(FALSE, FALSE, sizeof(RlRect));
     const RlLayout *layout = &frame->layout;
     frame->outliers = aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
     for (guint r = 0; r < state->n_runs && state->tracks->arrangement != RL_DIFFERENCE; r++)
@@ -262,7 +285,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
                              : panel->run == 0   ? "run-a"
                                                  : "run-b",
                              NULL);
-        add_lanes(scene, theme, frame, i, aids);
+        add_lanes(scene, theme, frame, i, aids, lit);
         rl_scene_end_group(scene);
     }
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
@@ -271,11 +294,11 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
             rl_heading_draw(scene, theme, layout, panel, frame->tallies);
         for (guint r = 0; r < state->n_runs; r++)
             if (panel->rulers[r].height > 0)
-                rl_ruler_draw(scene, theme, layout, r, panel->rulers[r]);
+                rl_ruler_draw(scene, theme, layout, r, panel->rulers[r], frame->tick_labels);
     }
     if (is_figure)
         add_axis_titles(scene, theme, layout);
-    frame->labels = rl_note_layer_draw(scene, theme, layout);
+    frame->labels = rl_note_layer_draw(scene, theme, layout, lit);
     return frame;
 }
 
@@ -284,5 +307,6 @@ void rl_frame_free(RlFrame *frame) {
     g_array_unref(frame->arrows);
     g_array_unref(frame->outliers);
     g_array_unref(frame->labels);
+    g_array_unref(frame->tick_labels);
     g_free(frame);
 }

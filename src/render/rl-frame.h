@@ -13,6 +13,7 @@ typedef struct {
     GArray *arrows;                    /* RlPlacedArrow: those drawn singly. */
     GArray *outliers;                  /* uint32_t: the tracks marked in the margin. */
     GArray *labels;                    /* RlNoteLabel, for each note of the state. */
+    GArray *tick_labels;               /* RlRect: the texts on the rulers. */
     gboolean is_rough;   /* Some states are a likeness, until the pyramids are built. */
     gboolean is_partial; /* In a hurry, marks or a difference map left out some lanes. */
 } RlFrame;

@@ -83,6 +83,10 @@ static GArray *list_remarks(const RlLayout *layout, const RlPanel *panel,
                    is_scaled ? _("scaled to meet A") : C_("run B", "shifted"),
                    is_scaled ? C_("run B", "scaled") : C_("run B", "shifted"));
     for (guint r = panel->run; r <= last; r++) {
+        /* A panel of one run says it in the lanes. */
+        g_autofree char *absence = panel->n_runs > 1 ? rl_view_state_dup_absence(state, r) : NULL;
+        if (absence)
+            add_remark(remarks, g_strdup(absence), absence, absence);
         const size_t n_lone = state->tracks->n_lone_lanes[r];
         const char *letter = r == 0 ? "A" : "B";
         g_autofree char *shorter = g_strdup_printf(_("%zu only in %s"), n_lone, letter);

@@ -2,7 +2,7 @@
 
 #include "base/rl-text.h"
 #include "render/rl-difference.h"
-#include "render/rl-wait-lines.h"
+#include "render/rl-path-layer.h"
 #include "render/rl-wait-shade.h"
 #include "view/rl-legend.h"
 
@@ -274,7 +274,7 @@ static void add_key(RlScene *scene, const RlTheme *theme, const Entry *entry, Rl
     else if (entry->key == KEY_CAUSE)
         rl_scene_add_outline(scene, square, 2 * rl_scene_get_hairline(scene), theme->leftover);
     else if (entry->key == KEY_PATH)
-        rl_wait_lines_add_sample(scene, theme, at, size);
+        rl_path_layer_add_sample(scene, theme, at, size);
     else if (entry->key == KEY_SCALE)
         add_scale(scene, theme, at, size);
     else if (entry->key == KEY_ARROW)

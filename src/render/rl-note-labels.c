@@ -42,6 +42,7 @@ typedef struct {
     RlScene *scene;
     const RlLayout *layout;
     RlNoteLabel *labels;
+    const GArray *lit;
 } Placer;
 
 static double get_side(RlPoint from, RlPoint to, RlPoint point) {
@@ -52,6 +53,19 @@ static gboolean lines_cross(RlPoint a, RlPoint b, RlPoint c, RlPoint d) {
     return get_side(a, b, c) * get_side(a, b, d) < 0 && get_side(c, d, a) * get_side(c, d, b) < 0;
 }
 
+/* The shares that a box hides of the lit rectangles, summed. A sliver counts as a tenth. */
+static double sum_hidden(const GArray *lit, RlRect box) {
+    double sum = 0;
+    for (guint i = 0; i < lit->len; i++) {
+        const RlRect rect = g_array_index(lit, RlRect, i);
+        const double width = MIN(box.x + box.width, rect.x + rect.width) - MAX(box.x, rect.x),
+                     height = MIN(box.y + box.height, rect.y + rect.height) - MAX(box.y, rect.y);
+        if (width > 0 && height > 0)
+            sum += 0.1 + width * height / (rect.width * rect.height);
+    }
+    return sum;
+}
+
 /* What the others add to the cost of a place: infinite where it must not be. */
 static double judge_place(const Placer *placer, guint index, const RlNoteLabel *trial) {
     const double font = placer->scene->font_size;
@@ -59,7 +73,9 @@ static double judge_place(const Placer *placer, guint index, const RlNoteLabel *
     RlPoint from, to, other_from, other_to;
     const gboolean has_leader = rl_note_label_get_leader(
         trial, rl_layout_get_note(placer->layout, index)->kind, &from, &to);
-    double cost = 0;
+    double cost = rl_layout_get_note(placer->layout, index)->is_placed
+                      ? 0
+                      : 40 * font * sum_hidden(placer->lit, box);
     for (guint i = 0; i < placer->layout->state->notes->len; i++) {
         const RlNoteLabel *other = &placer->labels[i];
         const RlNoteKind kind = rl_layout_get_note(placer->layout, i)->kind;
@@ -204,7 +220,7 @@ RlPoint rl_note_labels_find_anchor(const RlLayout *layout, const RlNote *note, d
 
 static void clear_label(gpointer label) { g_strfreev(((RlNoteLabel *)label)->lines); }
 
-GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout) {
+GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout, const GArray *lit) {
     const guint n_notes = layout->state->notes->len;
     GArray *array = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(RlNoteLabel)), n_notes);
     g_array_set_clear_func(array, clear_label);
@@ -221,8 +237,8 @@ GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout) {
         for (guint i = 0; i < n_notes; i++)
             if (!labels[i].why_unseen && !labels[i].is_in_strip &&
                 rl_layout_get_note(layout, i)->is_placed == is_placed) {
-                labels[i].lacks_room =
-                    n_failures >= MAX_FAILURES || !place_label(&(Placer){scene, layout, labels}, i);
+                labels[i].lacks_room = n_failures >= MAX_FAILURES ||
+                                       !place_label(&(Placer){scene, layout, labels, lit}, i);
                 n_failures += (guint)labels[i].lacks_room;
             }
     return array;

@@ -30,8 +30,9 @@ static inline void rl_note_label_find_ends(const RlLayout *layout, const RlNote 
                        layout->left + layout->width);
 }
 
-/* An RlNoteLabel for each note. */
-GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout);
+/* An RlNoteLabel for each note. Those that the user has not placed try to keep off each RlRect of
+ * `lit`. */
+GArray *rl_note_labels_place(RlScene *scene, const RlLayout *layout, const GArray *lit);
 
 /* What a note points at, or the top of the lanes if it is out of sight. */
 RlPoint rl_note_labels_find_anchor(const RlLayout *layout, const RlNote *note, double font_size);

@@ -127,9 +127,10 @@ static void add_box(RlScene *scene, const RlTheme *theme, const RlNote *note,
                           label->lines[i], 0, color);
 }
 
-GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout) {
+GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                           const GArray *lit) {
     const RlViewState *state = layout->state;
-    GArray *labels = rl_note_labels_place(scene, layout);
+    GArray *labels = rl_note_labels_place(scene, layout, lit);
     if (labels->len > 0)
         remove_struck_names(scene, state, labels);
     rl_scene_begin_group(scene, "notes", NULL);

@@ -7,8 +7,9 @@
 RlColor rl_note_get_color(RlNoteColor color, const RlTheme *theme);
 
 /* Draws the notes that are in view, and takes out the names of states that they would strike
- * through. Returns an RlNoteLabel for each note. */
-GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout);
+ * through. Returns an RlNoteLabel for each note. Labels try to keep off each RlRect of `lit`. */
+GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                           const GArray *lit);
 
 /* Adds a new sentence for each note that is not drawn whole. */
 void rl_note_layer_warn(const GArray *labels, const RlViewState *state, GPtrArray *warnings);

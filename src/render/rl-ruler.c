@@ -62,8 +62,13 @@ static int64_t choose_shared_unit(RlScene *scene, const RlViewState *state, doub
     return unit_ns;
 }
 
+static void keep_label(GArray *labels, const RlScene *scene, double left, double right, double y) {
+    const RlRect box = {left, y - 0.7 * scene->font_size, right - left, 1.4 * scene->font_size};
+    g_array_append_val(labels, box);
+}
+
 void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout, guint run,
-                   RlRect rect) {
+                   RlRect rect, GArray *labels) {
     const gboolean is_below = layout->is_figure;
     const RlRange range = get_range(layout->state, run);
     const Ticks ticks = choose_ticks(scene, range, rect.width,
@@ -91,6 +96,7 @@ void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
         g_autofree char *base = rl_time_dup_moment(ticks.base_ns, digit_ns);
         rl_scene_add_text(scene, (RlPoint){rect.x, text_y}, base, RL_TEXT_BOLD, theme->ink);
         free_x = rect.x + rl_scene_measure(scene, base, RL_TEXT_BOLD) + scene->font_size;
+        keep_label(labels, scene, rect.x, free_x - scene->font_size, text_y);
     }
     for (int64_t time_ns = -round_down(-range.from_ns, ticks.step_ns); time_ns <= range.to_ns;
          time_ns += ticks.step_ns) {
@@ -105,6 +111,7 @@ void rl_ruler_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
         if (x - half < free_x || x + half > scene->width - 1)
             continue;
         rl_scene_add_text(scene, (RlPoint){x, text_y}, label, RL_TEXT_CENTER, theme->faint_ink);
+        keep_label(labels, scene, x - half, x + half, text_y);
         free_x = x + half + scene->font_size / 2; /* A scaled run's ticks are uneven. */
     }
     rl_scene_end_group(scene);

@@ -123,6 +123,12 @@ double rl_scene_snap(const RlScene *scene, double position) {
     return round(position * scene->scale) / scene->scale;
 }
 
+RlRect rl_scene_snap_box(const RlScene *scene, double left, double top, double right,
+                         double bottom) {
+    const double x = rl_scene_snap(scene, left), y = rl_scene_snap(scene, top);
+    return (RlRect){x, y, rl_scene_snap(scene, right) - x, rl_scene_snap(scene, bottom) - y};
+}
+
 double rl_scene_get_hairline(const RlScene *scene) {
     return MAX(ceil(scene->scale * 2 / 3), floor(scene->scale * 0.8 + 0.4)) / scene->scale;
 }

@@ -92,6 +92,10 @@ void rl_scene_end_group(RlScene *scene);
 /* The nearest device pixel's edge. */
 double rl_scene_snap(const RlScene *scene, double position);
 
+/* The rectangle between four edges, each snapped. */
+RlRect rl_scene_snap_box(const RlScene *scene, double left, double top, double right,
+                         double bottom);
+
 /* The thinnest line that is whole device pixels, at least 0.5 pt and about a logical pixel. */
 double rl_scene_get_hairline(const RlScene *scene);
 

@@ -1,14 +1,12 @@
 #include "render/rl-states.h"
 
 #include "base/rl-parallel.h"
-#include "base/rl-text.h"
 #include "render/rl-band.h"
 
 #include <stdatomic.h>
 
 enum {
     MIN_WIDE_PX = 8,
-    MAX_NAME_CHARS = 160,
     MAX_HURRIED_EDGES = 24000000, /* Some tens of milliseconds of scanning. */
     PROJECTION_COST = 4,
 };
@@ -151,37 +149,11 @@ static void add_wide(const Job *job, const Row *row, const RlPanelLayout *panel,
         const RlWideState item = {
             {left, top, right - left, bottom - top},
             job->layout->state->runs[job->run]->categories[segment->category].name,
-            get_color(job, segment)};
+            get_color(job, segment),
+            rl_color_get_ink(get_color(job, segment))};
         if (item.color != job->theme->dim && right > left)
             g_array_append_val(wide, item);
     }
-}
-
-void rl_states_add_names(RlScene *scene, const GArray *wide) {
-    const double font = scene->font_size;
-    rl_scene_begin_group(scene, "state-names", NULL);
-    for (guint i = 0; i < wide->len; i++) {
-        const RlWideState *item = &g_array_index(wide, RlWideState, i);
-        const double room = item->rect.width - 0.8 * font;
-        if (room < font || item->rect.height < 1.15 * font)
-            continue;
-        g_autofree char *name = rl_text_dup_short(item->name, MAX_NAME_CHARS);
-        /* A stump of a name says less than the colour does. */
-        g_autofree char *fitted = room >= MIN(rl_scene_measure(scene, name, 0), 6 * font)
-                                      ? rl_scene_dup_fitted(scene, name, 0, room)
-                                      : NULL;
-        if (!fitted)
-            continue;
-        /* Arrows meet a lane at its middle, so in a tall one the name stands above that. */
-        const RlPoint at = {item->rect.x + item->rect.width / 2,
-                            item->rect.y +
-                                item->rect.height / (item->rect.height > 3 * font ? 4 : 2)};
-        const double width = rl_scene_measure(scene, fitted, 0) + 0.3 * font, height = 1.1 * font;
-        rl_scene_add_rect(scene, (RlRect){at.x - width / 2, at.y - height / 2, width, height},
-                          rl_fill_get_color(item->color));
-        rl_scene_add_text(scene, at, fitted, RL_TEXT_CENTER, rl_color_get_ink(item->color));
-    }
-    rl_scene_end_group(scene);
 }
 
 static RlStrip list_lanes(const RlViewState *state, guint run, const RlBand *band) {

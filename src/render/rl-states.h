@@ -4,19 +4,10 @@
 #include "render/rl-layout.h"
 #include "render/rl-pyramid-store.h"
 #include "render/rl-raster.h"
+#include "render/rl-state-names.h"
 #include "render/rl-theme.h"
-
-/* The visible part of a state that is wide enough to think of naming. */
-typedef struct {
-    RlRect rect;
-    const char *name;
-    RlColor color;
-} RlWideState;
 
 /* Paints one run's tracks, and appends each RlWideState to `wide`. That and the store may be NULL.
  * FALSE if the picture is only a likeness, because the store has yet to build what it needs. */
 gboolean rl_states_draw(const RlTheme *theme, const RlLayout *layout, const RlPanelLayout *panel,
                         guint run, const RlRaster *raster, RlPyramidStore *store, GArray *wide);
-
-/* Writes the names that fit. Each has its state's colour behind it, so no arrow strikes it out. */
-void rl_states_add_names(RlScene *scene, const GArray *wide);

@@ -31,6 +31,7 @@ static const struct {
     {"irecv", 1},  {"probe", 2},       {"waitall", 0},     {"wait", 1},     {"waitany", 2},
     {"test", 3},   {"allreduce", 0},   {"barrier", 1},     {"bcast", 2},    {"gather", 3},
     {"reduce", 3}, {"cart_create", 2}, {"comm_create", 2}, {"comm_dup", 2}, {"comm_split", 2},
+    {"init", 1},   {"init_thread", 1}, {"finalize", 2},
 };
 
 /* A number at the end of a name is added to the hash, so phase1 to phase8 never clash. */

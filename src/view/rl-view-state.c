@@ -46,6 +46,21 @@ char *rl_view_state_dup_title(const RlViewState *state) {
     return b ? g_strdup_printf(_("%s and %s"), a, b) : g_steal_pointer(&a);
 }
 
+char *rl_view_state_dup_absence(const RlViewState *state, guint run) {
+    const RlRange span = state->runs[run]->span,
+                  range = rl_view_state_to_run(state, run, state->range);
+    const gboolean has_ended = span.to_ns < range.from_ns;
+    if (state->runs[run]->n_lanes == 0 || (!has_ended && span.from_ns <= range.to_ns))
+        return NULL;
+    g_autofree char *time = rl_time_dup_duration(has_ended ? span.to_ns : span.from_ns);
+    if (state->n_runs == 1)
+        return g_strdup_printf(has_ended ? _("The run ended at %s") : _("The run starts at %s"),
+                               time);
+    /* Translators: the first %s is A or B, the second a time. */
+    return g_strdup_printf(has_ended ? _("%s ended at %s") : _("%s starts at %s"),
+                           run == 0 ? "A" : "B", time);
+}
+
 const char *rl_view_state_check_note(const RlViewState *state, const RlNote *note) {
     if (note->run >= state->n_runs)
         return _("there is no second run");

@@ -83,5 +83,9 @@ char *rl_view_state_dup_run_name(const RlViewState *state, guint run);
 /* "one.clog2" or "one.clog2 and two.clog2". */
 char *rl_view_state_dup_title(const RlViewState *state);
 
+/* "A ended at 1.282 s", or that it starts later, if all of a run lies outside the range; else NULL.
+ */
+char *rl_view_state_dup_absence(const RlViewState *state, guint run);
+
 /* Why a note is not in the picture, as a phrase, or NULL if it is. */
 const char *rl_view_state_check_note(const RlViewState *state, const RlNote *note);

@@ -108,6 +108,8 @@ void rl_view_replace_run(RlView *self, guint index, RlRun *run) {
 void rl_view_swap_runs(RlView *self) {
     g_return_if_fail(self->state->n_runs == 2);
     g_autoptr(RlViewState) old = start_afresh(self, self->state->runs[1], self->state->runs[0]);
+    self->state->wait_marks.why = old->wait_marks.why;
+    self->state->wait_marks.why.run ^= old->wait_marks.why.is_asked ? 1 : 0;
     carry_over(self, old, 1);
 }
 

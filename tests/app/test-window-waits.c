@@ -60,10 +60,33 @@ static void test_pane(Driver *driver) {
     g_assert_null(find(driver, RL_TYPE_WHY_BAR));
 }
 
+/* The list closes under the pointer, and leaves a row there. */
+static void test_click_after_list(Driver *driver) {
+    driver_open(driver, "heat-good.clog2", "heat-slow.clog2");
+    if (!find(driver, RL_TYPE_WAITS_PANE))
+        driver_send("key ctrl+5");
+    DRIVER_AWAIT(shows(driver, "Waiting Caused ▾"));
+    driver_pause(300);
+    GtkWidget *pane = find(driver, RL_TYPE_WAITS_PANE);
+    GtkWidget *list = driver_find_widget(pane, GTK_TYPE_DROP_DOWN);
+    driver_point(list, 40, 1); /* The handle between the panes must leave it its top. */
+    driver_send("click 1");
+    DRIVER_AWAIT(driver_find_widget(list, GTK_TYPE_POPOVER));
+    driver_pause(300);
+    driver_point(list, 60, gtk_widget_get_height(list) + 62);
+    driver_send("click 1");
+    DRIVER_AWAIT(gtk_drop_down_get_selected(GTK_DROP_DOWN(list)) > 0);
+    driver_pause(500);
+    g_assert_true(shows(driver, "Waiting ▾"));
+    driver_send("click 1");
+    DRIVER_AWAIT(DRIVER_STATE(driver)->wait_marks.why.is_asked);
+}
+
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
     driver_add_test("/window-waits/why", test_why);
     driver_add_test("/window-waits/marks", test_marks);
     driver_add_test("/window-waits/pane", test_pane);
+    driver_add_test("/window-waits/click-after-list", test_click_after_list);
     return g_test_run();
 }

@@ -42,6 +42,7 @@ foreach name : [
   'translations',
   'view',
   'wait-commands',
+  'wait-marks',
   'waits',
   'workbench',
 ] + (otf2_dep.found() ? ['otf2', 'otf2-damage'] : ['otf2-absent'])

@@ -72,6 +72,12 @@ static const Case cases[] = {
      ">16.00 s<\n>8.000 s<\n"},
     {"/export/no-wait-there", "rankline export b.h5 -o f.svg --why 1@0 2>&1 | grep -c 'no chain'",
      "1\n"},
+    {"/export/no-such-lane",
+     "rankline export b.h5 -o f.svg --why 1@9 2>&1 | grep -c 'lacks the lane'", "1\n"},
+    {"/export/efficiency-of-a-range",
+     "for o in '' --to=5; do rankline export b.h5 -o f.svg --parts efficiency $o && "
+     "grep 'In the range shown' f.svg | wc -l; done",
+     "0\n1\n"},
     {"/export/bad-place", "rankline export b.h5 -o f.svg --why b:1@0 2>&1 | grep -c -e --why",
      "1\n"},
     {"/export/saved-view",

@@ -1,0 +1,31 @@
+/* GTK 4.8 goes on sending made-up motion to a popover that closed under the pointer, and may then
+ * give it the next click. A new surface gets neither. */
+#include "app/rl-popovers.h"
+
+#include <gtk/gtk.h>
+
+static gboolean renew_if_hidden(gpointer popover) {
+    if (gtk_widget_get_visible(popover) || !gtk_widget_get_realized(popover))
+        return G_SOURCE_REMOVE;
+    /* It must keep a surface: GTK's layout and tooltips take one for granted. */
+    gtk_widget_unrealize(popover);
+    gtk_widget_realize(popover);
+    /* This makes GTK look again for the widget under the pointer. */
+    const gboolean is_sensitive = gtk_widget_get_sensitive(popover);
+    gtk_widget_set_sensitive(popover, FALSE);
+    gtk_widget_set_sensitive(popover, is_sensitive);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean on_closed(GSignalInvocationHint *hint G_GNUC_UNUSED, guint n_values G_GNUC_UNUSED,
+                          const GValue *values, gpointer data G_GNUC_UNUSED) {
+    g_idle_add_full(G_PRIORITY_DEFAULT, renew_if_hidden, g_value_dup_object(values),
+                    g_object_unref);
+    return TRUE;
+}
+
+void rl_popovers_guard(void) {
+    g_type_class_ref(GTK_TYPE_POPOVER); /* Its signals exist from here on. */
+    g_signal_add_emission_hook(g_signal_lookup("closed", GTK_TYPE_POPOVER), 0, on_closed, NULL,
+                               NULL);
+}

@@ -1,0 +1,5 @@
+/* Keeps a closed menu, list or other popover from taking clicks. */
+#pragma once
+
+/* Holds for the whole process. Call once GTK is initialised. */
+void rl_popovers_guard(void);

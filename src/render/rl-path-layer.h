@@ -1,0 +1,12 @@
+/* Draws the critical path over a panel's lanes, if the view shows it and the run's waits are known.
+ */
+#pragma once
+
+#include "render/rl-layout.h"
+#include "render/rl-theme.h"
+
+void rl_path_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                        const RlPanelLayout *panel);
+
+/* A level piece of it, for a legend. */
+void rl_path_layer_add_sample(RlScene *scene, const RlTheme *theme, RlPoint from, double length);
