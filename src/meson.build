@@ -105,6 +105,7 @@ core_sources = files(
   'formats/hdf5/rl-table-names.c',
   'formats/hdf5/rl-table-rows.c',
   'formats/hdf5/rl-table-sorter.c',
+  'formats/nsight/rl-nsight-census.c',
   'formats/nsight/rl-nsight-comms.c',
   'formats/nsight/rl-nsight-lanes.c',
   'formats/nsight/rl-nsight-messages.c',

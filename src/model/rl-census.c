@@ -39,7 +39,11 @@ static void add(GHashTable *set, uint64_t key, guint limit) {
 void rl_census_add_lane(RlCensus *census, uint64_t key) { add(census->lanes, key, RL_MAX_LANES); }
 
 void rl_census_add_name(RlCensus *census, const char *name) {
-    add(census->names, rl_census_digest(0, name), RL_MAX_CATEGORIES);
+    rl_census_add_name_key(census, rl_census_digest(0, name));
+}
+
+void rl_census_add_name_key(RlCensus *census, uint64_t key) {
+    add(census->names, key, RL_MAX_CATEGORIES);
 }
 
 gboolean rl_census_check(const RlCensus *census, GError **error) {

@@ -31,8 +31,12 @@ static gboolean measure_attributes(Bench *bench, GError **error) {
     rl_test_write_attributes(path, 1025, 1 << 20);
     if (!bench_measure_refusal(args, refusal, &cost, error))
         return FALSE;
+    bench_report(bench, "1,025 attributes of 1 MiB", cost, refusal);
+    rl_test_write_attributes(path, 5, 210 << 20);
+    if (!bench_measure_refusal(args, refusal, &cost, error))
+        return FALSE;
     (void)g_unlink(path);
-    bench_report(bench, "all attributes", cost, refusal);
+    bench_report(bench, "5 attributes of 210 MiB", cost, refusal);
     return TRUE;
 }
 

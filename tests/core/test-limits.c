@@ -1,5 +1,7 @@
 /* The limits of docs/limits.md from both sides, through the commands. `./dev bench limits` has the
  * refusals that need millions of records, in more formats. */
+#include "formats/nsight/rl-nsight-census.h"
+#include "formats/nsight/rl-nsight-part.h"
 #include "model/rl-census.h"
 #include "rl-test-excess.h"
 #include "rl-test-files.h"
@@ -68,6 +70,27 @@ static void test_census(void) {
         g_assert_false(rl_census_check(census, &error));
         g_assert_cmpstr(error->message, ==, limit->refusal);
     }
+}
+
+/* At the limit by id, neither a text, a kind of copy nor a row that is not drawn adds to it. */
+static void test_nsight_census(void) {
+    const RlTestLimit *limit = &rl_test_limits[RL_TEST_NAMES];
+    static const char texts[] = "\0a name";
+    g_autoptr(RlNsightCensus) census = rl_nsight_census_new();
+    RlNsightNvtx row = {.type = RL_NSIGHT_NVTX_PUSH_POP};
+    for (row.call.name_id = 1; row.call.name_id <= limit->limit; row.call.name_id++)
+        rl_nsight_census_add(census, RL_NSIGHT_NVTX, &row.call, texts);
+    const RlNsightNvtx as_text = {row.call, RL_NSIGHT_NVTX_MARK, .text = 1},
+                       undrawn = {row.call, .type = RL_NSIGHT_NVTX_THREAD_NAME};
+    const RlNsightCopy copy = {.work.call = row.call};
+    rl_nsight_census_add(census, RL_NSIGHT_NVTX, &as_text.call, texts);
+    rl_nsight_census_add(census, RL_NSIGHT_NVTX, &undrawn.call, texts);
+    rl_nsight_census_add(census, RL_NSIGHT_COPIES, &copy.work.call, texts);
+    g_assert_true(rl_nsight_census_check(census, NULL));
+    rl_nsight_census_add(census, RL_NSIGHT_OS_CALLS, &row.call, texts);
+    g_autoptr(GError) error = NULL;
+    g_assert_false(rl_nsight_census_check(census, &error));
+    g_assert_cmpstr(error->message, ==, limit->refusal);
 }
 
 static void test_large_attribute(void) {
@@ -181,10 +204,12 @@ int main(int argc, char **argv) {
                 add("at", (Case){format, measure}, test_at);
             else if (!g_str_equal(format->name, "otf2")) /* Which has no instants with names. */
                 add("crowd", (Case){format, measure}, test_crowd);
-            if (is_small || g_str_equal(format->name, "table"))
+            if (is_small || g_str_equal(format->name, "table") ||
+                (g_str_equal(format->name, "nsight") && measure == RL_TEST_LANES))
                 add("past", (Case){format, measure}, test_past);
         }
     g_test_add_func("/limits/census", test_census);
+    g_test_add_func("/limits/nsight-census", test_nsight_census);
     g_test_add_func("/limits/large-attribute", test_large_attribute);
     g_test_add_func("/limits/many-attributes", test_many_attributes);
     g_test_add_func("/limits/highest-rank-and-longest-span", test_highest_rank);

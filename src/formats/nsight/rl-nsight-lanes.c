@@ -35,6 +35,11 @@ static RlNsightLane identify(RlNsightTable table, const RlNsightCall *row) {
     return lane;
 }
 
+uint64_t rl_nsight_lanes_get_key(RlNsightTable table, const RlNsightCall *row) {
+    const RlNsightLane lane = identify(table, row);
+    return get_key(&lane);
+}
+
 const RlNsightLane *rl_nsight_lanes_get(const RlNsightLanes *lanes, RlNsightTable table,
                                         const RlNsightCall *row) {
     const RlNsightLane key = identify(table, row);
@@ -44,21 +49,6 @@ const RlNsightLane *rl_nsight_lanes_get(const RlNsightLanes *lanes, RlNsightTabl
 static RlNsightLane *find_thread(const RlNsightLanes *lanes, int64_t global_id) {
     const RlNsightLane key = identify_thread(global_id);
     return g_hash_table_lookup(lanes->set, &key);
-}
-
-static gboolean count(const RlNsightPart *part, RlNsightProgress *progress, GError **error) {
-    g_autoptr(RlCensus) census = rl_census_new();
-    for (RlNsightTable table = 0; table < RL_NSIGHT_N_EVENT_TABLES; table++)
-        for (size_t i = 0; i < part->rows.n_rows[table]; i++) {
-            const RlNsightCall *row = rl_nsight_rows_get(&part->rows, table, i);
-            const RlNsightLane lane = identify(table, row);
-            RlRange range;
-            if (rl_nsight_part_get_shape(part, table, row, &range) >= RL_NSIGHT_SHAPE_STATE)
-                rl_census_add_lane(census, get_key(&lane));
-            if (!rl_nsight_progress_check(progress, error) || !rl_census_check(census, error))
-                return FALSE;
-        }
-    return TRUE;
 }
 
 static gboolean collect(RlNsightLanes *lanes, const RlNsightPart *part, RlNsightTable table,
@@ -71,8 +61,6 @@ static gboolean collect(RlNsightLanes *lanes, const RlNsightPart *part, RlNsight
         if (rl_nsight_part_get_shape(part, table, row, &range) < RL_NSIGHT_SHAPE_STATE ||
             rl_nsight_lanes_get(lanes, table, row))
             continue;
-        if (lanes->list->len == RL_CROWD && !count(part, progress, error))
-            return FALSE;
         RlNsightLane *lane = g_new(RlNsightLane, 1);
         *lane = identify(table, row);
         g_ptr_array_add(lanes->list, lane);

@@ -24,6 +24,9 @@ RlNsightLanes *rl_nsight_lanes_new(const RlNsightPart *part, int32_t *next_rank,
 void rl_nsight_lanes_free(RlNsightLanes *lanes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlNsightLanes, rl_nsight_lanes_free)
 
+/* A number that all rows of a lane share. */
+uint64_t rl_nsight_lanes_get_key(RlNsightTable table, const RlNsightCall *row);
+
 /* The row must give a drawable. */
 const RlNsightLane *rl_nsight_lanes_get(const RlNsightLanes *lanes, RlNsightTable table,
                                         const RlNsightCall *row);

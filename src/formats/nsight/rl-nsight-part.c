@@ -77,11 +77,11 @@ RlNsightShape rl_nsight_part_get_shape(const RlNsightPart *part, RlNsightTable t
                                        const RlNsightCall *row, RlRange *range) {
     RlNsightShape shape = RL_NSIGHT_SHAPE_STATE;
     if (table == RL_NSIGHT_NVTX) {
-        const int64_t type = ((const RlNsightNvtx *)row)->type;
-        if (type == RL_NSIGHT_NVTX_MARK)
-            shape = RL_NSIGHT_SHAPE_MARK;
-        else if (type != RL_NSIGHT_NVTX_PUSH_POP && type != RL_NSIGHT_NVTX_START_END)
+        const RlNsightNvtx *nvtx = (const RlNsightNvtx *)row;
+        if (!rl_nsight_nvtx_is_drawn(nvtx))
             return RL_NSIGHT_SHAPE_NONE;
+        if (nvtx->type == RL_NSIGHT_NVTX_MARK)
+            shape = RL_NSIGHT_SHAPE_MARK;
     }
     /* A session's first events may come before its zero, and those do end. */
     if (shape == RL_NSIGHT_SHAPE_STATE && row->end == 0 && row->start > 0)

@@ -12,6 +12,11 @@ enum {
     RL_NSIGHT_NVTX_START_END = 60,
 };
 
+static inline gboolean rl_nsight_nvtx_is_drawn(const RlNsightNvtx *row) {
+    return row->type == RL_NSIGHT_NVTX_MARK || row->type == RL_NSIGHT_NVTX_PUSH_POP ||
+           row->type == RL_NSIGHT_NVTX_START_END;
+}
+
 typedef struct {
     char *name; /* For people; NULL for a file that is opened by itself. */
     RlNsightRows rows;

@@ -5,6 +5,7 @@
 #include "base/rl-spill.h"
 #include "formats/hdf5/rl-h5-guard.h"
 #include "formats/hdf5/rl-table-dataset.h"
+#include "formats/nsight/rl-nsight-census.h"
 #include "formats/nsight/rl-nsight-table.h"
 #include "model/rl-census.h"
 
@@ -72,6 +73,7 @@ typedef struct {
     GHashTable *offsets;               /* By text. */
     GArray *undrawn, *problems;        /* RlNsightPair */
     double lengths[RL_NSIGHT_UNDRAWN]; /* As claimed; only for sharing out progress. */
+    RlNsightCensus *census;            /* NULL if there are too few rows to pass a limit. */
 } Sender;
 
 static int64_t append_text(Sender *sender, const char *text) {
@@ -103,13 +105,25 @@ static void add_problem(Sender *sender, const char *table, const GError *error) 
 static void send_row(const RlNsightCell *cells, gpointer data) {
     Sender *sender = data;
     const RlNsightColumn *columns = schemas[sender->table].columns;
-    int64_t row[RL_NSIGHT_MAX_COLUMNS];
+    union {
+        int64_t cells[RL_NSIGHT_MAX_COLUMNS];
+        RlNsightNvtx nvtx;
+        RlNsightGpuWork work;
+        RlNsightCall call;
+    } row;
     size_t n = 0;
     for (; columns[n].name; n++)
-        row[n] =
+        row.cells[n] =
             columns[n].flags & RL_NSIGHT_TEXT ? add_text(sender, cells[n].text) : cells[n].number;
-    (void)fwrite_unlocked(row, sizeof *row, n, sender->stream);
+    (void)fwrite_unlocked(row.cells, sizeof *row.cells, n, sender->stream);
+    if (sender->census && sender->table < RL_NSIGHT_N_EVENT_TABLES)
+        rl_nsight_census_add(sender->census, sender->table, &row.call, sender->texts->str);
     sender->summary.n_rows[sender->table]++;
+}
+
+static gboolean is_past_limit(gconstpointer data) {
+    const Sender *sender = data;
+    return sender->census && !rl_nsight_census_check(sender->census, NULL);
 }
 
 static herr_t survey_table(hid_t file, const char *name, const H5L_info_t *link, void *data) {
@@ -146,7 +160,7 @@ static void send_pairs(Sender *sender, RlNsightTable table, const GArray *pairs)
     sender->summary.n_rows[table] = pairs->len;
 }
 
-static void send_tables(Sender *sender, hid_t file, double to) {
+static gboolean send_tables(Sender *sender, hid_t file, double to, GError **excess) {
     if (H5Literate(file, H5_INDEX_NAME, H5_ITER_INC, NULL, survey_table, sender) < 0) {
         g_autoptr(GError) error = NULL;
         rl_h5_fail(&error, NULL);
@@ -155,8 +169,10 @@ static void send_tables(Sender *sender, hid_t file, double to) {
     double total = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(schemas); i++)
         total += sender->lengths[i];
+    g_autoptr(RlNsightCensus) census = sender->census =
+        total > MIN(RL_MAX_LANES, RL_MAX_CATEGORIES) ? rl_nsight_census_new() : NULL;
     const double from = rl_job_get_fraction(sender->job);
-    RlNsightScan scan = {send_row, sender, sender->job, from, from};
+    RlNsightScan scan = {send_row, sender, sender->job, from, from, is_past_limit};
     for (sender->table = 0; sender->table < G_N_ELEMENTS(schemas); sender->table++) {
         g_autoptr(GError) error = NULL;
         scan.from = scan.to;
@@ -164,11 +180,15 @@ static void send_tables(Sender *sender, hid_t file, double to) {
         if (!rl_nsight_table_scan(file, &schemas[sender->table], &scan, &error))
             add_problem(sender, schemas[sender->table].name, error);
     }
+    sender->census = NULL;
+    if (census && !rl_nsight_census_check(census, excess))
+        return FALSE;
     send_pairs(sender, RL_NSIGHT_UNDRAWN, sender->undrawn);
     send_pairs(sender, RL_NSIGHT_PROBLEMS, sender->problems);
     sender->summary.n_text_bytes = sender->texts->len;
     (void)fwrite(sender->texts->str, 1, sender->texts->len, sender->stream);
     (void)fwrite(&sender->summary, sizeof sender->summary, 1, sender->stream);
+    return TRUE;
 }
 
 gboolean rl_nsight_rows_send(hid_t file, int fd, RlJob *job, double to, GError **error) {
@@ -189,7 +209,10 @@ gboolean rl_nsight_rows_send(hid_t file, int fd, RlJob *job, double to, GError *
                      .undrawn = undrawn,
                      .problems = problems};
     append_text(&sender, "");
-    send_tables(&sender, file, to);
+    if (!send_tables(&sender, file, to, error)) {
+        (void)fclose(stream);
+        return FALSE;
+    }
     const gboolean has_failed = ferror(stream);
     if (fclose(stream) != 0 || has_failed)
         return rl_error_from_errno(error) || rl_spill_prefix_error(error);

@@ -85,7 +85,8 @@ void rl_nsight_settings_read(hid_t file, RlAttributes *attributes, RlJob *job) {
         g_autoptr(GHashTable) values =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_string);
         g_autoptr(GError) error = NULL;
-        const RlNsightScan scan = {add_row, &(Reader){attributes, values}, job, fraction, fraction};
+        const RlNsightScan scan = {add_row, &(Reader){attributes, values}, job, fraction, fraction,
+                                   NULL};
         if (!rl_nsight_table_scan(file, &schemas[i], &scan, &error))
             rl_attributes_add_unreadable(attributes, object, RL_H5_WHOLE_OBJECT, error->message);
         GHashTableIter iter;

@@ -48,25 +48,10 @@ static uint32_t add_size(RlBuilder *builder, uint32_t lane, const RlNsightCopy *
     return rl_builder_add_text(builder, lane, text);
 }
 
-static gboolean count_names(const RlNsightPart *part, RlNsightTable table,
-                            RlNsightProgress *progress, GError **error) {
-    g_autoptr(RlCensus) census = rl_census_new();
-    for (size_t i = 0; i < part->rows.n_rows[table]; i++) {
-        const RlNsightCall *row = rl_nsight_rows_get(&part->rows, table, i);
-        RlRange range;
-        if (rl_nsight_part_get_shape(part, table, row, &range) >= RL_NSIGHT_SHAPE_STATE)
-            rl_census_add_name(census, get_name(part, table, row));
-        if (!rl_nsight_progress_check(progress, error) || !rl_census_check(census, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 gboolean rl_nsight_states_read(RlNsightPart *part, RlNsightTable table, const RlNsightLanes *lanes,
                                RlColumn *colored, RlNsightProgress *progress, GError **error) {
     RlBuilder *builder = progress->builder;
     g_autoptr(GHashTable) categories = g_hash_table_new(rl_pair_hash, NULL);
-    gboolean is_counted = FALSE;
     for (size_t i = 0; i < part->rows.n_rows[table]; i++) {
         if (!rl_nsight_progress_step(progress, error))
             return FALSE;
@@ -78,11 +63,6 @@ gboolean rl_nsight_states_read(RlNsightPart *part, RlNsightTable table, const Rl
             continue;
         const uint32_t lane = rl_nsight_lanes_get(lanes, table, row)->handle;
         const uint32_t category = get_category(categories, builder, get_name(part, table, row));
-        if (!is_counted && g_hash_table_size(categories) > RL_CROWD) {
-            is_counted = TRUE;
-            if (!count_names(part, table, progress, error))
-                return FALSE;
-        }
         RlStateExtra extra = {0};
         if (table == RL_NSIGHT_NVTX)
             offer_color(colored, builder, category, range.from_ns,

@@ -95,6 +95,8 @@ static gboolean read_rows(const Table *table, const RlNsightScan *scan, GError *
     g_autofree char *cause = NULL;
     uint64_t n_lost = length;
     for (uint64_t row = 0, stored_end = 0; row < length;) {
+        if (scan->has_enough && scan->has_enough(scan->data))
+            return TRUE;
         if (row >= stored_end)
             row = rl_table_dataset_find_stored(table->dataset, row, &stored_end);
         if (row >= length)

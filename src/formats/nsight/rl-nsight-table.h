@@ -33,6 +33,8 @@ typedef struct {
     gpointer data;
     RlJob *job;
     double from, to; /* The table's share of the job. */
+    gboolean (*has_enough)(
+        gconstpointer data); /* May be NULL. Asked now and then; TRUE ends the scan. */
 } RlNsightScan;
 
 size_t rl_nsight_schema_count_columns(const RlNsightSchema *schema);
