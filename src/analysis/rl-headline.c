@@ -255,9 +255,9 @@ static void say_wait(RlHeadline *self, const RlComparison *comparison) {
         plain("{long}", rl_time_dup_duration(latencies_ns[slow])),
         plain("{short}", rl_time_dup_duration(latencies_ns[!slow])),
     };
-    const char *sentence = waited_ns > 0
-                               ? _("That makes the others wait {waited} more, above all in {call}.")
-                               : _("The others wait in {call}.");
+    const char *sentence =
+        waited_ns > 0 ? _("For that work, the others wait {waited} more, above all in {call}.")
+                      : _("The others wait in {call}.");
     /* Messages are named only if they grew at least half as much as the run did. */
     const double run_ratio =
         (double)comparison->lengths_ns[slow] / (double)MAX(comparison->lengths_ns[!slow], 1);

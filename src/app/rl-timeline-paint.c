@@ -10,18 +10,27 @@ enum { MAX_STRETCH = 8 }; /* Beyond it a frame is no likeness, and cairo may fai
 
 static const RlColor accent = 0xff1c71d8;
 
+static graphene_rect_t get_frame_bounds(const RlTimeline *self, const RlLayout *layout) {
+    return GRAPHENE_RECT_INIT(0, 0, (float)(gdk_texture_get_width(self->texture) / layout->scale),
+                              (float)(gdk_texture_get_height(self->texture) / layout->scale));
+}
+
+static gboolean is_frame_in_place(const RlTimeline *self, const RlLayout *layout) {
+    return memcmp(&layout->state->range, &self->frame->state->range, sizeof(RlRange)) == 0;
+}
+
 /* Until the next frame is ready, the last one's lanes stand in for it, shifted and stretched. */
 static void append_frame(const RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                          const RlTheme *theme) {
-    const float width = (float)(gdk_texture_get_width(self->texture) / layout->scale);
-    const float height = (float)(gdk_texture_get_height(self->texture) / layout->scale);
-    gtk_snapshot_append_texture(snapshot, self->texture, &GRAPHENE_RECT_INIT(0, 0, width, height));
+    const graphene_rect_t bounds = get_frame_bounds(self, layout);
+    const float width = bounds.size.width, height = bounds.size.height;
+    gtk_snapshot_append_texture(snapshot, self->texture, &bounds);
     const RlRange drawn = self->frame->state->range;
     const double from = rl_layout_get_x(layout, drawn.from_ns),
                  to = rl_layout_get_x(layout, drawn.to_ns);
     const double stretch = (to - from) / layout->width;
-    if (memcmp(&drawn, &layout->state->range, sizeof drawn) == 0 || stretch > MAX_STRETCH ||
-        stretch < 1.0 / MAX_STRETCH || to < layout->left || from > layout->left + layout->width)
+    if (is_frame_in_place(self, layout) || stretch > MAX_STRETCH || stretch < 1.0 / MAX_STRETCH ||
+        to < layout->left || from > layout->left + layout->width)
         return;
     for (guint i = 0; i < layout->n_panels; i++) {
         const RlRect lanes = layout->panels[i].lanes;
@@ -66,9 +75,7 @@ static void append_tag(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *
 static void append_selected(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                             const RlTheme *theme) {
     const RlNoteLabel *label =
-        memcmp(&layout->state->range, &self->frame->state->range, sizeof(RlRange)) == 0
-            ? rl_timeline_get_selected_label(self)
-            : NULL;
+        is_frame_in_place(self, layout) ? rl_timeline_get_selected_label(self) : NULL;
     if ((layout->state->selected.kind == RL_ITEM_NONE && !label) ||
         !rl_timeline_has_present_tracks(self))
         return;
@@ -92,6 +99,20 @@ void rl_timeline_get_marked_edges(const RlLayout *layout, double *left, double *
                          layout->left + layout->width + 2));
 }
 
+/* Shows the notes' labels again, over what has been drawn since the frame. */
+static void append_labels(const RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout) {
+    const graphene_rect_t bounds = get_frame_bounds(self, layout);
+    for (guint i = 0; i < self->frame->labels->len && is_frame_in_place(self, layout); i++) {
+        const RlRect box = g_array_index(self->frame->labels, RlNoteLabel, i).box;
+        if (box.width == 0)
+            continue;
+        gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT((float)box.x, (float)box.y,
+                                                             (float)box.width, (float)box.height));
+        gtk_snapshot_append_texture(snapshot, self->texture, &bounds);
+        gtk_snapshot_pop(snapshot);
+    }
+}
+
 /* What lies outside the marked range is veiled, so that the colours inside it stay true. */
 static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayout *layout,
                           const RlTheme *theme) {
@@ -112,6 +133,7 @@ static void append_marked(RlTimeline *self, GtkSnapshot *snapshot, const RlLayou
         if (right <= end)
             rl_snapshot_fill(snapshot, (RlRect){right - 1, lanes.y, 2, lanes.height}, accent);
     }
+    append_labels(self, snapshot, layout);
     const RlRect ruler = layout->panels[0].rulers[0];
     g_autofree char *length =
         rl_time_dup_duration(layout->state->marked.to_ns - layout->state->marked.from_ns);

@@ -122,6 +122,8 @@ static char *dup_text(gconstpointer data, guint number, guint column) {
         return rl_text_dup_count((uint64_t)row.count);
     case SHARE:
         return rl_legend_dup_share(row.share);
+    case BAR:
+        return g_strdup(""); /* Another column has its number. */
     default:
         return rl_time_dup_duration(column == DIRECT ? row.direct_ns : row.time_ns);
     }

@@ -91,8 +91,12 @@ static void restore_size(GtkPaned *paned, GParamSpec *spec G_GNUC_UNUSED, gpoint
         !gtk_widget_get_visible(gtk_paned_get_start_child(paned)))
         return;
     g_signal_handlers_disconnect_by_func(paned, restore_size, data);
-    gtk_paned_set_position(
-        paned, whole - 1 - g_settings_get_int(settings, is_side ? "side-width" : "bottom-height"));
+    /* This runs within the layout, which does not check the position again. */
+    int least, most;
+    g_object_get(paned, "min-position", &least, "max-position", &most, NULL);
+    const int position =
+        whole - 1 - g_settings_get_int(settings, is_side ? "side-width" : "bottom-height");
+    gtk_paned_set_position(paned, CLAMP(position, least, most));
 }
 
 static gboolean on_close_request(RlWindow *self) {

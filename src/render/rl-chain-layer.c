@@ -121,24 +121,23 @@ void rl_chain_layer_add_veil(const RlChainLayer *layer, GArray *wide) {
 }
 
 /* From the end of what held the partner up, along its lane, and over to the wait that it ends. */
-static void add_link(const RlWaitPen *pen, const RlWait *wait, int64_t from_ns) {
+static void add_link(const RlWaitPen *pen, const RlWait *wait, int64_t from_ns, GArray *lines) {
     RlBand own, partner;
     if (!rl_wait_pen_find_band(pen, wait->lane, &own) ||
         !rl_wait_pen_find_band(pen, wait->partner_lane, &partner))
         return;
     const double x = rl_wait_pen_get_x(pen, wait->to_ns), width = 0.12 * pen->scene->font_size;
+    const double y = rl_wait_pen_keep_near(pen, (own.top + own.bottom) / 2);
     const RlPoint corner = {x, rl_wait_pen_get_line_y(pen, partner)};
     rl_scene_add_line(pen->scene, (RlPoint){MIN(rl_wait_pen_get_x(pen, from_ns), x), corner.y},
                       corner, width, pen->theme->ink);
-    rl_arrow_layer_add(
-        pen->scene,
-        &(RlPlacedArrow){.from = corner,
-                         .to = {x, rl_wait_pen_keep_near(pen, (own.top + own.bottom) / 2)},
-                         .has_head = TRUE},
-        width, pen->theme->ink);
+    rl_arrow_layer_add(pen->scene, &(RlPlacedArrow){.from = corner, .to = {x, y}, .has_head = TRUE},
+                       width, pen->theme->ink);
+    const RlRect riser = {x - width, MIN(corner.y, y), 2 * width, fabs(corner.y - y)};
+    g_array_append_val(lines, riser);
 }
 
-void rl_chain_layer_add_links(const RlChainLayer *layer, GArray *lit) {
+void rl_chain_layer_add_links(const RlChainLayer *layer, GArray *lit, GArray *lines) {
     const RlWaitPen *pen = &layer->pen;
     rl_scene_begin_group(pen->scene, "why", &pen->panel->lanes);
     if (layer->has_work)
@@ -147,7 +146,8 @@ void rl_chain_layer_add_links(const RlChainLayer *layer, GArray *lit) {
     for (guint i = layer->first; i < MIN(layer->end, layer->first + MAX_LIT_WAITS); i++)
         add_link(pen, get_wait(layer, i),
                  i + 1 < layer->chain.waits->len ? get_wait(layer, i + 1)->to_ns
-                                                 : layer->chain.work.to_ns);
+                                                 : layer->chain.work.to_ns,
+                 lines);
     rl_scene_end_group(pen->scene);
     g_array_append_vals(lit, layer->lit->data, MIN(layer->lit->len, MAX_KEPT_CLEAR));
 }

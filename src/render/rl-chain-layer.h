@@ -17,5 +17,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlChainLayer, rl_chain_layer_free)
 /* Fades all that is not in the chain, and gives each faded RlWideState colours to match. */
 void rl_chain_layer_add_veil(const RlChainLayer *layer, GArray *wide);
 
-/* Also appends to `lit` the RlRect that matter most, for labels to keep off. */
-void rl_chain_layer_add_links(const RlChainLayer *layer, GArray *lit);
+/* Also appends to `lit` the RlRect that matter most, for labels to keep off, and to `lines` those
+ * that the links cover. */
+void rl_chain_layer_add_links(const RlChainLayer *layer, GArray *lit, GArray *lines);

@@ -32,13 +32,15 @@ double rl_figure_table_get_height(const RlScene *scene, guint n_lines) {
 
 typedef struct {
     double widths[RL_FIGURE_TABLE_MAX_COLUMNS]; /* 0 for a column that is left out. */
+    double title_widths[RL_FIGURE_TABLE_MAX_COLUMNS];
     double bars_width;
 } Plan;
 
 static Plan measure(const RlFigureTable *table, RlScene *scene, guint n_rows) {
     Plan plan = {.bars_width = table->bar_titles[0] ? full_bars_width * scene->font_size : 0};
     for (guint c = 0; c < table->n_columns; c++) {
-        plan.widths[c] = rl_scene_measure(scene, table->columns[c].title, head);
+        plan.widths[c] = plan.title_widths[c] =
+            rl_scene_measure(scene, table->columns[c].title, head);
         for (guint i = 0; i < n_rows; i++)
             plan.widths[c] =
                 MAX(plan.widths[c], rl_scene_measure(scene, table->rows[i].cells[c], body));
@@ -46,14 +48,14 @@ static Plan measure(const RlFigureTable *table, RlScene *scene, guint n_rows) {
     return plan;
 }
 
-/* Keeps the columns up to a spareness, and cuts those of text to a width. */
+/* Keeps the columns up to a spareness, and cuts those of text to a width or to their title. */
 static Plan limit(const RlFigureTable *table, Plan plan, guint spare, double text_width,
                   double bars_width) {
     for (guint c = 0; c < table->n_columns; c++)
         if (table->columns[c].spare > spare)
             plan.widths[c] = 0;
         else if (!table->columns[c].is_number)
-            plan.widths[c] = MIN(plan.widths[c], text_width);
+            plan.widths[c] = MIN(plan.widths[c], MAX(text_width, plan.title_widths[c]));
     plan.bars_width = MIN(plan.bars_width, bars_width);
     return plan;
 }
@@ -108,6 +110,12 @@ static Plan fit(const RlFigureTable *table, RlScene *scene, guint n_rows, double
         for (guint c = 0; c < table->n_columns; c++)
             plan.widths[c] += rest / table->n_columns;
     return plan;
+}
+
+double rl_figure_table_get_spare_width(const RlFigureTable *table, RlScene *scene, double width) {
+    return MAX(fit(table, scene, table->n_rows, width).bars_width -
+                   1.6 * min_bars_width * scene->font_size,
+               0);
 }
 
 static void add_cell(RlScene *scene, const RlFigureColumn *column, RlPoint at, double width,

@@ -41,6 +41,9 @@ double rl_figure_table_get_height(const RlScene *scene, guint n_lines);
 double rl_figure_table_get_min_width(const RlFigureTable *table, RlScene *scene);
 double rl_figure_table_get_full_width(const RlFigureTable *table, RlScene *scene);
 
+/* How much of a width only makes the bars longer than they need to be. */
+double rl_figure_table_get_spare_width(const RlFigureTable *table, RlScene *scene, double width);
+
 /* Takes at least the least width and lines. */
 void rl_figure_table_draw(const RlFigureTable *table, RlScene *scene, const RlTheme *theme,
                           RlPoint corner, double width, guint n_lines);

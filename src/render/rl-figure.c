@@ -202,6 +202,17 @@ static void share_width(Page *page) {
     for (guint i = 0; i < N_SIDE_BY_SIDE && page->is_side_by_side; i++)
         page->tables[i].width =
             least[i] + used * wanted[i] / (wanted[0] + wanted[1]) + (rest - used) / N_SIDE_BY_SIDE;
+    /* Text that is cut short needs the room more than the neighbour's bars do. */
+    for (guint i = 0; i < N_SIDE_BY_SIDE && page->is_side_by_side; i++) {
+        if (page->tables[!i].table->bar_titles[0])
+            continue;
+        const double lack = least[!i] + wanted[!i] - page->tables[!i].width;
+        const double given = CLAMP(lack, 0,
+                                   rl_figure_table_get_spare_width(
+                                       page->tables[i].table, page->scene, page->tables[i].width));
+        page->tables[i].width -= given;
+        page->tables[!i].width += given;
+    }
 }
 
 static void plan_table(Page *page, const RlFigureTable *table, const char *if_left_out) {

@@ -177,15 +177,31 @@ static gboolean add_raster(RlScene *scene, const RlTheme *theme, RlRect rect,
     return TRUE;
 }
 
+/* What text must keep off, gathered over the panels. */
+typedef struct {
+    const RlFrame *frame;
+    GArray *lit; /* RlRect: of a chain, for the labels of notes. */
+    GArray *
+        lines; /* RlRect: of the critical path and the links of a chain, for the names of states. */
+} Crowding;
+
+static gboolean strikes(RlRect text, gconstpointer data) {
+    const Crowding *crowding = data;
+    for (guint i = 0; i < crowding->lines->len; i++)
+        if (rl_rects_meet(g_array_index(crowding->lines, RlRect, i), text, 0))
+            return TRUE;
+    return rl_note_layer_strikes(crowding->frame->labels, crowding->frame->state, text);
+}
+
 static void add_over_states(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                            const RlPanelLayout *panel, GArray *wide, GArray *lit) {
+                            const RlPanelLayout *panel, GArray *wide, const Crowding *crowding) {
     g_autoptr(RlChainLayer) chain = rl_chain_layer_new(scene, theme, layout, panel);
     if (chain)
         rl_chain_layer_add_veil(chain, wide);
     rl_state_names_add(scene, wide, &layout->state->wait_marks);
-    rl_path_layer_draw(scene, theme, layout, panel);
+    rl_path_layer_draw(scene, theme, layout, panel, crowding->lines);
     if (chain)
-        rl_chain_layer_add_links(chain, lit);
+        rl_chain_layer_add_links(chain, crowding->lit, crowding->lines);
     if (panel->panel.n_runs > 1 || panel->panel.is_pinned)
         return;
     g_autofree char *absence = rl_view_state_dup_absence(layout->state, panel->panel.run);
@@ -199,7 +215,7 @@ static void add_over_states(RlScene *scene, const RlTheme *theme, const RlLayout
 }
 
 static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guint index,
-                      const RlFrameAids *aids, GArray *lit) {
+                      const RlFrameAids *aids, const Crowding *crowding) {
     const RlLayout *layout = &frame->layout;
     const RlPanelLayout *panel = &layout->panels[index];
     const RlRect rect = panel->lanes;
@@ -235,7 +251,7 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     }
     cairo_surface_mark_dirty(raster.surface);
     if (frame->state->tracks->arrangement != RL_DIFFERENCE)
-        add_over_states(scene, theme, layout, panel, wide, lit);
+        add_over_states(scene, theme, layout, panel, wide, crowding);
     if (is_rough)
         add_veil(scene, theme, rect);
     frame->is_rough |= is_rough;
@@ -271,7 +287,9 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
     frame->layout = rl_layout_compute(scene, frame->state, area, is_figure);
     frame->arrows = g_array_new(FALSE, FALSE, sizeof(RlPlacedArrow));
     frame->tick_labels = g_array_new(FALSE, FALSE, sizeof(RlRect));
-    g_autoptr(GArray) lit = g_array_new(FALSE, FALSE, sizeof(RlRect));
+    g_autoptr(GArray) lit = g_array_new(FALSE, FALSE, sizeof(RlRect)),
+                      lines = g_array_new(FALSE, FALSE, sizeof(RlRect));
+    const Crowding crowding = {frame, lit, lines};
     const RlLayout *layout = &frame->layout;
     frame->outliers = aids->outliers ? g_array_ref(aids->outliers) : rl_outliers_find(layout);
     for (guint r = 0; r < state->n_runs && state->tracks->arrangement != RL_DIFFERENCE; r++)
@@ -285,7 +303,7 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
                              : panel->run == 0   ? "run-a"
                                                  : "run-b",
                              NULL);
-        add_lanes(scene, theme, frame, i, aids, lit);
+        add_lanes(scene, theme, frame, i, aids, &crowding);
         rl_scene_end_group(scene);
     }
     for (const RlPanelLayout *panel = layout->panels; panel < layout->panels + layout->n_panels;
@@ -299,6 +317,8 @@ RlFrame *rl_frame_draw(RlScene *scene, const RlTheme *theme, const RlViewState *
     if (is_figure)
         add_axis_titles(scene, theme, layout);
     frame->labels = rl_note_layer_draw(scene, theme, layout, lit);
+    if (frame->labels->len > 0 || lines->len > 0)
+        rl_state_names_dodge(scene, strikes, &crowding);
     return frame;
 }
 

@@ -41,7 +41,7 @@ static guint list_strokes(const RlViewState *state, const RlNote *note, const Rl
     return n + (guint)rl_note_label_get_leader(label, note->kind, &strokes[n].from, &strokes[n].to);
 }
 
-static gboolean is_struck(const RlViewState *state, const GArray *labels, RlRect text) {
+gboolean rl_note_layer_strikes(const GArray *labels, const RlViewState *state, RlRect text) {
     for (guint i = 0; i < labels->len; i++) {
         const RlNoteLabel *label = &g_array_index(labels, RlNoteLabel, i);
         const RlNote *note = &g_array_index(state->notes, RlNote, i);
@@ -57,27 +57,6 @@ static gboolean is_struck(const RlViewState *state, const GArray *labels, RlRect
                 return TRUE;
     }
     return FALSE;
-}
-
-/* A name is centred, and comes after the rectangle that lies behind it. */
-static void remove_struck_names(RlScene *scene, const RlViewState *state, const GArray *labels) {
-    const RlSceneItem *items = (const RlSceneItem *)(gpointer)scene->items->data;
-    gboolean is_in_names = FALSE;
-    for (guint i = 0; i < scene->items->len; i++) {
-        const RlSceneItem *item = &items[i];
-        if (item->kind == RL_SCENE_GROUP || item->kind == RL_SCENE_GROUP_END)
-            is_in_names = item->kind == RL_SCENE_GROUP && g_str_equal(item->text, "state-names");
-        if (!is_in_names || item->kind != RL_SCENE_TEXT)
-            continue;
-        const double width = rl_scene_measure(scene, item->text, item->style);
-        if (is_struck(state, labels,
-                      (RlRect){item->points[0].x - width / 2,
-                               item->points[0].y - scene->font_size / 2, width,
-                               scene->font_size})) {
-            g_array_remove_range(scene->items, i - 1, 2);
-            i -= 2;
-        }
-    }
 }
 
 static void add_dot(RlScene *scene, RlPoint at, double radius, RlColor color) {
@@ -131,8 +110,6 @@ GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout 
                            const GArray *lit) {
     const RlViewState *state = layout->state;
     GArray *labels = rl_note_labels_place(scene, layout, lit);
-    if (labels->len > 0)
-        remove_struck_names(scene, state, labels);
     rl_scene_begin_group(scene, "notes", NULL);
     for (guint i = 0; i < labels->len; i++)
         if (!g_array_index(labels, RlNoteLabel, i).why_unseen)

@@ -6,10 +6,13 @@
 
 RlColor rl_note_get_color(RlNoteColor color, const RlTheme *theme);
 
-/* Draws the notes that are in view, and takes out the names of states that they would strike
- * through. Returns an RlNoteLabel for each note. Labels try to keep off each RlRect of `lit`. */
+/* Draws the notes that are in view, and returns an RlNoteLabel for each note. Labels try to keep
+ * off each RlRect of `lit`. */
 GArray *rl_note_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
                            const GArray *lit);
+
+/* Whether a label, a line or a point would run through some text. */
+gboolean rl_note_layer_strikes(const GArray *labels, const RlViewState *state, RlRect text);
 
 /* Adds a new sentence for each note that is not drawn whole. */
 void rl_note_layer_warn(const GArray *labels, const RlViewState *state, GPtrArray *warnings);

@@ -63,11 +63,13 @@ static GArray *list_pieces(const RlWaitPen *pen) {
     return pieces;
 }
 
-/* Where the path changes lanes at nearly every pixel, the risers would bury the states. */
-static void add_path(const RlWaitPen *pen) {
+/* Where the path changes lanes at nearly every pixel, the risers would bury the states. Among
+ * interleaved lanes, they would cross the other run's. */
+static void add_path(const RlWaitPen *pen, GArray *lines) {
     g_autoptr(GArray) pieces = list_pieces(pen);
     g_autoptr(GArray) rects = g_array_new(FALSE, FALSE, sizeof(RlRect));
-    const gboolean has_risers = pieces->len * MIN_PX_PER_RISER < pen->layout->width;
+    const gboolean has_risers =
+        pen->panel->panel.n_runs == 1 && pieces->len * MIN_PX_PER_RISER < pen->layout->width;
     const double half = rl_wait_pen_get_thickness(pen->scene) / 2;
     for (guint i = 0; i < pieces->len; i++) {
         const Piece *piece = &g_array_index(pieces, Piece, i);
@@ -84,14 +86,15 @@ static void add_path(const RlWaitPen *pen) {
     rl_scene_begin_group(pen->scene, "critical-path", &pen->panel->lanes);
     add_rimmed(pen->scene, pen->theme, (const RlRect *)(gpointer)rects->data, rects->len);
     rl_scene_end_group(pen->scene);
+    g_array_append_vals(lines, rects->data, rects->len);
 }
 
 void rl_path_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                        const RlPanelLayout *panel) {
+                        const RlPanelLayout *panel, GArray *lines) {
     for (guint r = panel->panel.run; r < panel->panel.run + panel->panel.n_runs; r++) {
         const RlWaitPen pen = {scene, theme, layout,
                                panel, r,     rl_waits_peek(layout->state->runs[r])};
         if (pen.waits && layout->state->wait_marks.shows_path)
-            add_path(&pen);
+            add_path(&pen, lines);
     }
 }

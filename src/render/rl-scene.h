@@ -40,7 +40,8 @@ typedef enum {
 typedef struct {
     RlSceneKind kind;
     RlColor color;
-    RlRect rect;       /* Of a rectangle or a raster; a group's clip, if it has a width. */
+    RlRect
+        rect; /* Of a rectangle or a raster; a group's clip, if it has a width; a name's state. */
     RlPoint points[3]; /* Of a line or a triangle; a text's point, halfway up its capitals. */
     double size;       /* A line's width, or a rectangle's corner radius. */
     gboolean is_dashed;

@@ -2,7 +2,7 @@
 
 #include "base/rl-text.h"
 
-enum { MAX_NAME_CHARS = 160 };
+enum { MAX_NAME_CHARS = 160, MAX_STEPS = 12 };
 static const double name_height = 1.1, min_band_height = 1.15; /* In font sizes. */
 
 /* Arrows meet a lane at its middle, so in a tall one the name stands above that. */
@@ -41,7 +41,47 @@ void rl_state_names_add(RlScene *scene, const GArray *wide, const RlWaitMarks *m
                      height = name_height * font;
         rl_scene_add_rect(scene, (RlRect){at.x - width / 2, at.y - height / 2, width, height},
                           rl_fill_get_color(item->color));
-        rl_scene_add_text(scene, at, fitted, RL_TEXT_CENTER, item->ink);
+        rl_scene_add_text(scene, at, fitted, RL_TEXT_CENTER, item->ink)->rect = item->rect;
     }
     rl_scene_end_group(scene);
+}
+
+/* The nearest shift within the state that leaves the text clear, or NAN. */
+static double find_shift(RlRect text, RlRect state, double margin, RlStrikes strikes,
+                         gconstpointer data) {
+    const double reach = MAX((state.width - text.width) / 2 - margin, 0);
+    for (int32_t i = 0; i <= (reach > 0 ? 2 * MAX_STEPS : 0); i++) {
+        const int32_t step = i % 2 ? -(i + 1) / 2 : i / 2;
+        const double shift = reach * step / MAX_STEPS;
+        const double room = i > 0 ? margin : 0;
+        if (!strikes((RlRect){text.x + shift - room, text.y, text.width + 2 * room, text.height},
+                     data))
+            return shift;
+    }
+    return NAN;
+}
+
+/* A name has its state's rectangle, and comes after the patch that lies behind it. */
+void rl_state_names_dodge(RlScene *scene, RlStrikes strikes, gconstpointer data) {
+    RlSceneItem *items = (RlSceneItem *)(gpointer)scene->items->data;
+    const double font = scene->font_size;
+    gboolean is_in_names = FALSE;
+    for (guint i = 0; i < scene->items->len; i++) {
+        RlSceneItem *item = &items[i];
+        if (item->kind == RL_SCENE_GROUP || item->kind == RL_SCENE_GROUP_END)
+            is_in_names = item->kind == RL_SCENE_GROUP && g_str_equal(item->text, "state-names");
+        if (!is_in_names || item->kind != RL_SCENE_TEXT)
+            continue;
+        const double width = rl_scene_measure(scene, item->text, item->style);
+        const double shift = find_shift(
+            (RlRect){item->points[0].x - width / 2, item->points[0].y - font / 2, width, font},
+            item->rect, 0.4 * font, strikes, data);
+        if (isnan(shift)) {
+            g_array_remove_range(scene->items, i - 1, 2);
+            i -= 2;
+        } else {
+            item->points[0].x += shift;
+            item[-1].rect.x += shift;
+        }
+    }
 }

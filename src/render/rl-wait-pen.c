@@ -47,6 +47,8 @@ double rl_wait_pen_get_line_y(const RlWaitPen *pen, RlBand band) {
                  margin = 1.5 * rl_wait_pen_get_thickness(pen->scene),
                  names = rl_state_names_get_depth(pen->scene, height);
     return rl_wait_pen_keep_near(
-        pen, band.top + (names > 0 ? MIN(MAX(0.6 * height, names + margin), height - margin)
+        pen, band.top + (names > 0 ? MIN(MAX(0.6 * height,
+                                             names + margin + rl_scene_get_hairline(pen->scene)),
+                                         height - margin)
                                    : height / 2));
 }

@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include "app/rl-headline-bar.h"
 #include "app/rl-waits-pane.h"
 #include "app/rl-why-bar.h"
 
@@ -60,6 +61,19 @@ static void test_pane(Driver *driver) {
     g_assert_null(find(driver, RL_TYPE_WHY_BAR));
 }
 
+static void test_headline_link(Driver *driver) {
+    driver_open(driver, "heat-good.clog2", "heat-slow.clog2");
+    GtkWidget *headline = find(driver, RL_TYPE_HEADLINE_BAR);
+    DRIVER_AWAIT(driver_shows(headline, "Load balance falls"));
+    rl_view_mark(driver->view, &(RlRange){200000000, 300000000});
+    GtkLabel *label = GTK_LABEL(driver_find_widget(headline, GTK_TYPE_LABEL));
+    const char *link = g_strrstr(gtk_label_get_label(label), "href=\"");
+    gboolean is_handled;
+    g_signal_emit_by_name(label, "activate-link", link + strlen("href=\""), &is_handled);
+    g_assert_false(DRIVER_STATE(driver)->has_marked);
+    DRIVER_AWAIT(shows(driver, "66.6"));
+}
+
 /* The list closes under the pointer, and leaves a row there. */
 static void test_click_after_list(Driver *driver) {
     driver_open(driver, "heat-good.clog2", "heat-slow.clog2");
@@ -88,5 +102,6 @@ int main(int argc, char **argv) {
     driver_add_test("/window-waits/marks", test_marks);
     driver_add_test("/window-waits/pane", test_pane);
     driver_add_test("/window-waits/click-after-list", test_click_after_list);
+    driver_add_test("/window-waits/headline-link", test_headline_link);
     return g_test_run();
 }

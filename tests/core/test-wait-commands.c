@@ -78,6 +78,10 @@ static const Case cases[] = {
      "for o in '' --to=5; do rankline export b.h5 -o f.svg --parts efficiency $o && "
      "grep 'In the range shown' f.svg | wc -l; done",
      "0\n1\n"},
+    {"/export/whole-headings",
+     "rankline export a.h5 b.h5 -o f.svg --parts causes --size 330x600 && "
+     "grep -o '>Waiting[^<]*<' f.svg",
+     ">Waiting caused by<\n"},
     {"/export/bad-place", "rankline export b.h5 -o f.svg --why b:1@0 2>&1 | grep -c -e --why",
      "1\n"},
     {"/export/saved-view",

@@ -130,6 +130,20 @@ static void test_callout_keeps_off(Picture *self, gconstpointer data G_GNUC_UNUS
     }
 }
 
+static void test_name_moves_aside(Picture *self, gconstpointer data G_GNUC_UNUSED) {
+    g_autoptr(GArray) notes = rl_notes_new();
+    g_assert_true(rl_notes_parse(notes, "30ms:A line through the middle of the name", NULL));
+    rl_view_set_notes(self->view, notes);
+    draw(self, FALSE);
+    const RlSceneItem *name = rl_test_find_text(self->scene, "solve");
+    g_assert_nonnull(name);
+    const RlRect box = rl_test_get_text_box(self->scene, name);
+    g_assert_cmpfloat(box.x + box.width, <, rl_layout_get_x(&self->frame->layout, 30 * ms));
+    g_assert_cmpfloat(box.x, >, rl_layout_get_x(&self->frame->layout, 15 * ms));
+    g_assert_cmpfloat_with_epsilon(name[-1].rect.x + name[-1].rect.width / 2, name->points[0].x,
+                                   0.01);
+}
+
 static void compare_with_longer(Picture *self) {
     g_autoptr(RlRun) a = new_run(100), b = new_run(300);
     rl_view_set_runs(self->view, a, b);
@@ -166,6 +180,7 @@ int main(int argc, char **argv) {
     ADD("path-is-inside", test_path_is_inside);
     ADD("pinned", test_pinned);
     ADD("callout-keeps-off", test_callout_keeps_off);
+    ADD("name-moves-aside", test_name_moves_aside);
     ADD("absent-run", test_absent_run);
     ADD("swap", test_swap);
     return g_test_run();
