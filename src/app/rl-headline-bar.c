@@ -3,6 +3,7 @@
 #include "app/rl-follow.h"
 #include "app/rl-query.h"
 #include "app/rl-shared.h"
+#include "render/rl-scene.h"
 
 #include <glib/gi18n.h>
 
@@ -74,6 +75,8 @@ static void show(GtkWidget *pane, gpointer answer, const RlViewState *state G_GN
     self->answer = answer;
     g_autofree char *markup = answer ? dup_markup(answer) : NULL;
     gtk_label_set_markup(self->label, markup ? markup : "");
+    g_autoptr(PangoAttrList) ties = rl_scene_new_unit_ties(gtk_label_get_text(self->label));
+    gtk_label_set_attributes(self->label, ties);
 }
 
 static gboolean on_link(RlHeadlineBar *self, const char *address) {

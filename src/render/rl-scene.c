@@ -210,11 +210,25 @@ char *rl_scene_dup_abridged(RlScene *scene, const char *text, RlTextStyle style,
     return dup_longest_cut(scene, text, style, width, TRUE);
 }
 
+PangoAttrList *rl_scene_new_unit_ties(const char *text) {
+    PangoAttrList *attributes = pango_attr_list_new();
+    for (const char *at = text; *at; at++) {
+        if (!g_ascii_isdigit(at[0]) || at[1] != ' ' || !at[2] || g_ascii_isdigit(at[2]) ||
+            g_ascii_isspace(at[2]))
+            continue;
+        PangoAttribute *tie = pango_attr_allow_breaks_new(FALSE);
+        tie->start_index = (guint)(at - text);
+        tie->end_index = (guint)(g_utf8_next_char(at + 2) - text);
+        pango_attr_list_insert(attributes, tie);
+    }
+    return attributes;
+}
+
 GStrv rl_scene_dup_wrapped(RlScene *scene, const char *text, RlTextStyle style, double width,
                            guint max_lines) {
     g_autoptr(PangoLayout) layout = new_layout(scene, text, style);
     /* Pango would leave room for a hyphen in a broken word, which the lines do not get. */
-    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    g_autoptr(PangoAttrList) attributes = rl_scene_new_unit_ties(text);
     pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
     pango_layout_set_attributes(layout, attributes);
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);

@@ -381,6 +381,16 @@ static void test_svg(void) {
     rl_test_assert_contains(text->str, "title" MARKUP);
 }
 
+static void test_number_keeps_its_unit(void) {
+    g_autoptr(RlScene) scene = rl_scene_new(400, 100, 1, "sans-serif", 12);
+    for (int32_t width = 60; width < 300; width += 3) {
+        g_auto(GStrv) lines =
+            rl_scene_dup_wrapped(scene, "It falls from 96 % to 67 % in 12 µs or so", 0, width, 20);
+        for (GStrv line = lines; *line; line++)
+            g_assert_false(g_ascii_isdigit((*line)[strlen(*line) - 1]));
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/scene/shares", test_shares);
@@ -397,5 +407,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/scene/svg", test_svg);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         g_test_add_data_func(sizes[i].path, &sizes[i], test_text);
+    g_test_add_func("/scene/number-keeps-its-unit", test_number_keeps_its_unit);
     return g_test_run();
 }
