@@ -34,6 +34,12 @@ static gboolean fail_too_large(GError **error) {
     return FALSE;
 }
 
+static gboolean fail_too_many(GError **error) {
+    g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("the attributes take more than %zu MiB"),
+                RL_H5_MAX_ATTRIBUTES_SIZE >> 20);
+    return FALSE;
+}
+
 static gboolean read_shape(hid_t space, uint64_t dims[H5S_MAX_RANK], RlShape *shape,
                            uint64_t *count, GError **error) {
     hsize_t stored[H5S_MAX_RANK];
@@ -170,6 +176,12 @@ gboolean rl_h5_read_attributes_counting(hid_t file, RlAttributes *attributes, Rl
                      .job = job,
                      .n_steps = n_steps,
                      .block = block};
+    /* A count from within the walk would hold the value at hand as well, and read it again. */
+    hsize_t file_size = 0;
+    if (H5Fget_filesize(file, &file_size) >= 0 && file_size > RL_H5_MAX_ATTRIBUTES_SIZE)
+        count_all(&reader);
+    if (reader.total_size > RL_H5_MAX_ATTRIBUTES_SIZE)
+        return fail_too_many(error);
     g_autoptr(RlH5Objects) objects = rl_h5_objects_new(file, read_object, &reader, n_steps, error);
     if (!objects)
         return FALSE;
@@ -179,11 +191,8 @@ gboolean rl_h5_read_attributes_counting(hid_t file, RlAttributes *attributes, Rl
         g_auto(RlH5Id) object = H5Oopen_by_addr(file, link->object->address);
         read_object(link, object, &reader);
     }
-    if (reader.total_size > RL_H5_MAX_ATTRIBUTES_SIZE) {
-        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("the attributes take more than %zu MiB"),
-                    RL_H5_MAX_ATTRIBUTES_SIZE >> 20);
-        return FALSE;
-    }
+    if (reader.total_size > RL_H5_MAX_ATTRIBUTES_SIZE)
+        return fail_too_many(error);
     return !job || !g_cancellable_set_error_if_cancelled(job->cancellable, error);
 }
 
