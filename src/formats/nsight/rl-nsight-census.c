@@ -22,11 +22,11 @@ void rl_nsight_census_free(RlNsightCensus *census) {
 
 void rl_nsight_census_add(RlNsightCensus *census, RlNsightTable table, const RlNsightCall *row,
                           const char *texts) {
-    const RlNsightNvtx *nvtx = table == RL_NSIGHT_NVTX ? (const RlNsightNvtx *)row : NULL;
-    if (nvtx && !rl_nsight_nvtx_is_drawn(nvtx))
+    const RlNsightNvtx *nvtx = (const RlNsightNvtx *)row;
+    if (table == RL_NSIGHT_NVTX && !rl_nsight_nvtx_is_drawn(nvtx))
         return;
     rl_census_add_lane(census->by_id, rl_nsight_lanes_get_key(table, row));
-    if (nvtx && texts[nvtx->text])
+    if (table == RL_NSIGHT_NVTX && texts[nvtx->text])
         rl_census_add_name(census->by_text, texts + nvtx->text);
     else if (table != RL_NSIGHT_COPIES)
         rl_census_add_name_key(census->by_id, (uint64_t)row->name_id);
