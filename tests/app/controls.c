@@ -165,13 +165,17 @@ void controls_use_pointer(GtkWindow *window, GRand *rand) {
                               button, dx, dy, dx, dy, button);
     const char *modifier = g_rand_int_range(rand, 0, 4) ? NULL : CONTROLS_PICK(rand, modifiers);
     g_test_message("%s at %.0f, %.0f with %s", words, x, y, modifier ? modifier : "no key");
+    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
     driver_point(widget, x, y);
+    g_clear_object(&widget);
     if (modifier)
         driver_send("keydown %s %s keyup %s", modifier, words, modifier);
     else
         driver_send("%s", words);
-    if (g_str_has_prefix(words, "mousedown") && gtk_widget_get_visible(GTK_WIDGET(window)))
+    if (window && g_str_has_prefix(words, "mousedown") &&
+        gtk_widget_get_visible(GTK_WIDGET(window)))
         keep_on_screen(window);
+    g_clear_weak_pointer(&window);
 }
 
 void controls_press_key(GtkWindow *window, GRand *rand) {
@@ -183,6 +187,7 @@ void controls_press_key(GtkWindow *window, GRand *rand) {
         g_rand_boolean(rand) ? pick(window, gtk_widget_get_focusable, rand) : NULL;
     if (widget)
         gtk_widget_grab_focus(widget);
+    g_clear_object(&widget);
     const char *key = CONTROLS_PICK(rand, keys);
     g_test_message("key %s", key);
     if (!gtk_window_is_active(window))

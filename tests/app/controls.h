@@ -10,6 +10,9 @@
 /* Presses, fills in or moves one control. */
 void controls_work_one(GtkWindow *window, GRand *rand);
 
+/* These two hold nothing while the input is handled, and nor must the caller: a closed window that
+ * is not freed still runs GTK's scrolling timers, which then log a critical. */
+
 /* Clicks, drags or scrolls somewhere in a pane, with the real pointer. */
 void controls_use_pointer(GtkWindow *window, GRand *rand);
 

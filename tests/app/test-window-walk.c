@@ -240,7 +240,9 @@ static gboolean is_working(GtkWindow *dialog) {
     return spinner && gtk_spinner_get_spinning(GTK_SPINNER(spinner));
 }
 
+/* Takes the reference. */
 static void use_dialog(Walk *walk, GtkWindow *dialog) {
+    g_autoptr(GtkWindow) held = dialog;
     const gboolean is_ours = g_str_has_prefix(G_OBJECT_TYPE_NAME(dialog), "Rl");
     g_test_message("in %s", G_OBJECT_TYPE_NAME(dialog));
     if (GTK_IS_FILE_CHOOSER(dialog))
@@ -250,10 +252,12 @@ static void use_dialog(Walk *walk, GtkWindow *dialog) {
                             roll(walk, 3) ? GTK_RESPONSE_OK : GTK_RESPONSE_CANCEL);
     else if ((!is_ours && !ADW_IS_MESSAGE_DIALOG(dialog)) || roll(walk, 10) == 0)
         gtk_window_close(dialog); /* The About window has links, which must not be followed. */
-    else if (is_ours && !is_working(dialog) && roll(walk, 5) == 0)
-        (roll(walk, 2) ? controls_press_key : controls_use_pointer)(dialog, walk->rand);
-    else
+    else if (!is_ours || is_working(dialog) || roll(walk, 5) > 0)
         controls_work_one(dialog, walk->rand);
+    else {
+        g_clear_object(&held);
+        (roll(walk, 2) ? controls_press_key : controls_use_pointer)(dialog, walk->rand);
+    }
 }
 
 static void take_step(Walk *walk) {
@@ -265,7 +269,7 @@ static void take_step(Walk *walk) {
                  {record_again, 1}, {change_style, 1},  {ask_to_close, 1}};
     g_autoptr(GtkWindow) front = dup_front_window();
     if (front != GTK_WINDOW(walk->driver->window)) {
-        use_dialog(walk, front);
+        use_dialog(walk, g_steal_pointer(&front));
     } else if (!rl_view_state_has_timeline(DRIVER_STATE(walk->driver)) && roll(walk, 6) == 0) {
         open_files(walk);
     } else {
