@@ -271,6 +271,17 @@ static void test_close_while_busy(Driver *driver) {
         gdk_content_formats_contain_mime_type(gdk_clipboard_get_formats(clipboard), "image/png"));
 }
 
+/* GTK springs back 50 ms after the wheel has passed the top, and logs a critical if the dialog is
+ * closed by then but not freed. */
+static void test_close_after_wheel(Driver *driver) {
+    driver_open(driver, "heat-good.clog2", NULL);
+    open_dialog();
+    driver_point(get_child("form"), 4, 100);
+    driver_send("click --delay 1 4 key --delay 1 ctrl+c Escape");
+    DRIVER_AWAIT(!get_dialog());
+    driver_pause(200);
+}
+
 static void on_save_view(gpointer is_asked) { *(gboolean *)is_asked = TRUE; }
 
 static void test_command(Driver *driver) {
@@ -340,6 +351,7 @@ int main(int argc, char **argv) {
     driver_add_test("/export/many-warnings", test_many_warnings);
     driver_add_test("/export/copy", test_copy);
     driver_add_test("/export/close-while-busy", test_close_while_busy);
+    driver_add_test("/export/close-after-wheel", test_close_after_wheel);
     driver_add_test("/export/command", test_command);
     driver_add_test("/export/command-draws-the-figure", test_command_draws_the_figure);
     g_test_add_func("/export/command-with-stray-bytes", test_command_with_stray_bytes);
