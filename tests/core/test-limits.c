@@ -35,6 +35,16 @@ static void test_at(gconstpointer data) {
     rl_test_assert_contains(result->out, count);
 }
 
+static void test_past_in_folder(gconstpointer data) {
+    const Case *c = data;
+    const RlTestLimit *limit = &rl_test_limits[c->measure];
+    g_autoptr(RlTestFolder) folder = rl_test_folder_new();
+    c->format->write(rl_test_folder_get(folder, "0.h5"), c->measure, 1);
+    c->format->write(rl_test_folder_get(folder, "1.h5"), c->measure, limit->limit + 1);
+    rl_test_assert_refusal(rl_test_run_script(folder->path, "rankline info .", NULL),
+                           limit->refusal);
+}
+
 /* A reader counts such a trace first, and must then go on where it was. */
 static void test_crowd(gconstpointer data) {
     enum { COUNT = RL_CROWD + 5000 };
@@ -204,9 +214,10 @@ int main(int argc, char **argv) {
                 add("at", (Case){format, measure}, test_at);
             else if (!g_str_equal(format->name, "otf2")) /* Which has no instants with names. */
                 add("crowd", (Case){format, measure}, test_crowd);
-            if (is_small || g_str_equal(format->name, "table") ||
-                (g_str_equal(format->name, "nsight") && measure == RL_TEST_LANES))
+            if (is_small || g_str_equal(format->name, "table"))
                 add("past", (Case){format, measure}, test_past);
+            else if (g_str_equal(format->name, "nsight") && measure == RL_TEST_LANES)
+                add("past-in-folder", (Case){format, measure}, test_past_in_folder);
         }
     g_test_add_func("/limits/census", test_census);
     g_test_add_func("/limits/nsight-census", test_nsight_census);

@@ -40,7 +40,8 @@ static gboolean send_if_export(hid_t file, gpointer data, RlJob *job, GError **e
 }
 
 /* NULL without an error for a file that is no export. */
-static RlNsightPart *read_part(const char *path, double to, RlJob *job, GError **error) {
+static RlNsightPart *read_part(const char *path, double to, gboolean *has_rows, RlJob *job,
+                               GError **error) {
     Errand errand = {memfd_create("rankline-nsight", MFD_CLOEXEC), to};
     if (errand.fd < 0) {
         rl_error_from_errno(error);
@@ -48,8 +49,9 @@ static RlNsightPart *read_part(const char *path, double to, RlJob *job, GError *
     }
     g_autoptr(RlAttributes) settings = rl_attributes_new();
     RlNsightPart *part = NULL;
-    if (rl_h5_guard_read(path, settings, send_if_export, &errand, job, error) &&
-        lseek(errand.fd, 0, SEEK_END) > 0) {
+    const gboolean ok = rl_h5_guard_read(path, settings, send_if_export, &errand, job, error);
+    *has_rows = lseek(errand.fd, 0, SEEK_END) > 0;
+    if (ok && *has_rows) {
         rl_attributes_seal(settings);
         part = rl_nsight_part_new(errand.fd, settings, error);
     }
@@ -66,7 +68,13 @@ static gboolean read_parts(const GPtrArray *paths, GPtrArray *parts, RlBuilder *
         g_autofree char *base = g_path_get_basename(paths->pdata[i]);
         g_autofree char *name = rl_text_dup_display(base);
         g_autoptr(GError) cause = NULL;
-        RlNsightPart *part = read_part(paths->pdata[i], to, job, &cause);
+        gboolean has_rows = FALSE;
+        RlNsightPart *part = read_part(paths->pdata[i], to, &has_rows, job, &cause);
+        /* Too many lanes or names in one export are too many for the run. */
+        if (has_rows && g_error_matches(cause, RL_ERROR, RL_ERROR_LIMIT)) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return FALSE;
+        }
         if (part) {
             part->name = g_steal_pointer(&name);
             g_ptr_array_add(parts, part);
