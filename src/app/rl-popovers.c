@@ -1,5 +1,3 @@
-/* GTK 4.8 goes on sending made-up motion to a popover that closed under the pointer, and may then
- * give it the next click. A new surface gets neither. */
 #include "app/rl-popovers.h"
 
 #include <gtk/gtk.h>
@@ -17,6 +15,8 @@ static gboolean renew_if_hidden(gpointer popover) {
     return G_SOURCE_REMOVE;
 }
 
+/* GTK 4.8 goes on sending made-up motion to a popover that closed under the pointer, and may then
+ * give it the next click. A new surface gets neither. */
 static gboolean on_closed(GSignalInvocationHint *hint G_GNUC_UNUSED, guint n_values G_GNUC_UNUSED,
                           const GValue *values, gpointer data G_GNUC_UNUSED) {
     g_idle_add_full(G_PRIORITY_DEFAULT, renew_if_hidden, g_value_dup_object(values),
@@ -24,8 +24,21 @@ static gboolean on_closed(GSignalInvocationHint *hint G_GNUC_UNUSED, guint n_val
     return TRUE;
 }
 
+/* On Return, GTK 4.8 takes for granted that something in the window has the focus. */
+static gboolean on_activate_default(GSignalInvocationHint *hint G_GNUC_UNUSED,
+                                    guint n_values G_GNUC_UNUSED, const GValue *values,
+                                    gpointer data G_GNUC_UNUSED) {
+    GtkWidget *widget = g_value_get_object(values);
+    GtkRoot *root = gtk_widget_get_root(widget);
+    for (; root && widget && !gtk_root_get_focus(root); widget = gtk_widget_get_parent(widget))
+        gtk_widget_grab_focus(widget);
+    return TRUE;
+}
+
 void rl_popovers_guard(void) {
     g_type_class_ref(GTK_TYPE_POPOVER); /* Its signals exist from here on. */
+    g_signal_add_emission_hook(g_signal_lookup("activate-default", GTK_TYPE_POPOVER), 0,
+                               on_activate_default, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("closed", GTK_TYPE_POPOVER), 0, on_closed, NULL,
                                NULL);
 }

@@ -20,6 +20,7 @@ foreach name : [
   'window-choosers',
   'window-names',
   'window-notes',
+  'window-popovers',
   'window-reload',
   'window-saved',
   'window-tooltips',
