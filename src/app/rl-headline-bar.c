@@ -84,15 +84,15 @@ static gboolean on_link(RlHeadlineBar *self, const char *address) {
     if (!self->answer || number >= self->answer->headline->links->len)
         return TRUE;
     const RlLink *link = &g_array_index(self->answer->headline->links, RlLink, number);
-    /* The headline's figures are of the whole runs, and the pane's would be of a range. */
-    if (link->kind == RL_LINK_WAITS)
-        rl_view_mark(self->view, NULL);
-    if (link->kind == RL_LINK_ATTRIBUTES)
+    if (link->kind == RL_LINK_ATTRIBUTES) {
         gtk_widget_activate_action(GTK_WIDGET(self), "win.show-attributes", NULL);
-    else if (link->kind == RL_LINK_WAITS)
+    } else if (link->kind == RL_LINK_WAITS) {
+        /* The headline's figures are of the whole runs, and the pane's would be of a range. */
+        rl_view_mark(self->view, NULL);
         gtk_widget_activate_action(GTK_WIDGET(self), "win.show-waits", NULL);
-    else
+    } else {
         rl_follow_link(self->view, self->answer->state, link);
+    }
     return TRUE;
 }
 

@@ -1,5 +1,7 @@
 #include "app/rl-popovers.h"
 
+#include "app/rl-hook.h"
+
 #include <gtk/gtk.h>
 
 static gboolean renew_if_hidden(gpointer popover) {
@@ -36,9 +38,6 @@ static gboolean on_activate_default(GSignalInvocationHint *hint G_GNUC_UNUSED,
 }
 
 void rl_popovers_guard(void) {
-    g_type_class_ref(GTK_TYPE_POPOVER); /* Its signals exist from here on. */
-    g_signal_add_emission_hook(g_signal_lookup("activate-default", GTK_TYPE_POPOVER), 0,
-                               on_activate_default, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("closed", GTK_TYPE_POPOVER), 0, on_closed, NULL,
-                               NULL);
+    rl_hook_add(GTK_TYPE_POPOVER, "activate-default", on_activate_default);
+    rl_hook_add(GTK_TYPE_POPOVER, "closed", on_closed);
 }

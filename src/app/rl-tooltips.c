@@ -3,6 +3,8 @@
  * bounds that were never set. So it is hidden first. Hooks run ahead of GTK's own handlers. */
 #include "app/rl-tooltips.h"
 
+#include "app/rl-hook.h"
+
 #include <gtk/gtk.h>
 
 static GtkWidget *tooltip; /* The last that was shown. Weak. */
@@ -26,12 +28,7 @@ static gboolean on_event(GSignalInvocationHint *hint G_GNUC_UNUSED, guint n_valu
     return TRUE;
 }
 
-static void add_hook(GType type, const char *signal, GSignalEmissionHook hook) {
-    g_type_class_ref(type); /* Its signals exist from here on. */
-    g_signal_add_emission_hook(g_signal_lookup(signal, type), 0, hook, NULL, NULL);
-}
-
 void rl_tooltips_guard(void) {
-    add_hook(GTK_TYPE_WIDGET, "map", on_map);
-    add_hook(GDK_TYPE_SURFACE, "event", on_event);
+    rl_hook_add(GTK_TYPE_WIDGET, "map", on_map);
+    rl_hook_add(GDK_TYPE_SURFACE, "event", on_event);
 }

@@ -198,12 +198,11 @@ void rl_waits_sheet_show(RlSheet *sheet, GBytes *lists, RlWaitList list) {
     static const guint hidden[RL_N_WAIT_LISTS] = {OF_WAITS | OF_PATH, OF_CAUSES | OF_PATH,
                                                   OF_CAUSES | OF_WAITS};
     static const guint times[RL_N_WAIT_LISTS] = {CAUSED, WAITED, ON_PATH};
-    const guint hidden_now =
-        hidden[list] | (((const RlWaitLists *)g_bytes_get_data(lists, NULL))->state->n_runs == 1);
-    if (hidden_now >> rl_sheet_get_sort_column(sheet) & 1)
-        rl_sheet_sort_by(sheet, times[list]);
     Table *table = g_new(Table, 1);
     *table = (Table){g_bytes_ref(lists), g_bytes_get_data(lists, NULL), list, 1};
+    const guint hidden_now = hidden[list] | (table->lists->state->n_runs == 1);
+    if (hidden_now >> rl_sheet_get_sort_column(sheet) & 1)
+        rl_sheet_sort_by(sheet, times[list]);
     const guint n_rows = rl_wait_lists_count(table->lists, list);
     const guint firsts[] = {0, count_of_run(table->lists->reports[0], list)};
     for (size_t r = 0; r < G_N_ELEMENTS(firsts); r++)

@@ -23,6 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCensus, rl_census_free)
  * digest, count once. So a census never refuses too much, and the builder has the last word. */
 void rl_census_add_lane(RlCensus *census, uint64_t key);
 void rl_census_add_name(RlCensus *census, const char *name);
+
+/* For a name that has one number, and no other. */
 void rl_census_add_name_key(RlCensus *census, uint64_t key);
 
 gboolean rl_census_check(const RlCensus *census, GError **error);

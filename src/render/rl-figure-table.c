@@ -113,9 +113,8 @@ static Plan fit(const RlFigureTable *table, RlScene *scene, guint n_rows, double
 }
 
 double rl_figure_table_get_spare_width(const RlFigureTable *table, RlScene *scene, double width) {
-    return MAX(fit(table, scene, table->n_rows, width).bars_width -
-                   1.6 * min_bars_width * scene->font_size,
-               0);
+    const Plan plan = fit(table, scene, table->n_rows, width);
+    return MAX(plan.bars_width - 1.6 * min_bars_width * scene->font_size, 0);
 }
 
 static void add_cell(RlScene *scene, const RlFigureColumn *column, RlPoint at, double width,

@@ -207,9 +207,9 @@ static void share_width(Page *page) {
         if (page->tables[!i].table->bar_titles[0])
             continue;
         const double lack = least[!i] + wanted[!i] - page->tables[!i].width;
-        const double given = CLAMP(lack, 0,
-                                   rl_figure_table_get_spare_width(
-                                       page->tables[i].table, page->scene, page->tables[i].width));
+        const double spare = rl_figure_table_get_spare_width(page->tables[i].table, page->scene,
+                                                             page->tables[i].width);
+        const double given = CLAMP(lack, 0, spare);
         page->tables[i].width -= given;
         page->tables[!i].width += given;
     }

@@ -180,9 +180,8 @@ static gboolean add_raster(RlScene *scene, const RlTheme *theme, RlRect rect,
 /* What text must keep off, gathered over the panels. */
 typedef struct {
     const RlFrame *frame;
-    GArray *lit; /* RlRect: of a chain, for the labels of notes. */
-    GArray *
-        lines; /* RlRect: of the critical path and the links of a chain, for the names of states. */
+    GArray *lit;   /* RlRect of a chain, for the labels of notes. */
+    GArray *lines; /* RlRect of the path and the links, for the names of states. */
 } Crowding;
 
 static gboolean strikes(RlRect text, gconstpointer data) {
@@ -202,6 +201,11 @@ static void add_over_states(RlScene *scene, const RlTheme *theme, const RlLayout
     rl_path_layer_draw(scene, theme, layout, panel, crowding->lines);
     if (chain)
         rl_chain_layer_add_links(chain, crowding->lit, crowding->lines);
+}
+
+/* A panel of two runs says it in its heading. */
+static void add_absence(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
+                        const RlPanelLayout *panel) {
     if (panel->panel.n_runs > 1 || panel->panel.is_pinned)
         return;
     g_autofree char *absence = rl_view_state_dup_absence(layout->state, panel->panel.run);
@@ -252,6 +256,7 @@ static void add_lanes(RlScene *scene, const RlTheme *theme, RlFrame *frame, guin
     cairo_surface_mark_dirty(raster.surface);
     if (frame->state->tracks->arrangement != RL_DIFFERENCE)
         add_over_states(scene, theme, layout, panel, wide, crowding);
+    add_absence(scene, theme, layout, panel);
     if (is_rough)
         add_veil(scene, theme, rect);
     frame->is_rough |= is_rough;

@@ -72,7 +72,7 @@ typedef struct {
     GString *texts;
     GHashTable *offsets;               /* By text. */
     GArray *undrawn, *problems;        /* RlNsightPair */
-    double lengths[RL_NSIGHT_UNDRAWN]; /* As claimed; only for sharing out progress. */
+    double lengths[RL_NSIGHT_UNDRAWN]; /* As claimed, so no fewer than are read. */
     RlNsightCensus *census;            /* NULL if there are too few rows to pass a limit. */
 } Sender;
 

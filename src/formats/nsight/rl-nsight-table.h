@@ -33,8 +33,8 @@ typedef struct {
     gpointer data;
     RlJob *job;
     double from, to; /* The table's share of the job. */
-    gboolean (*has_enough)(
-        gconstpointer data); /* May be NULL. Asked now and then; TRUE ends the scan. */
+    /* May be NULL. Asked now and then; TRUE ends the scan. */
+    gboolean (*has_enough)(gconstpointer data);
 } RlNsightScan;
 
 size_t rl_nsight_schema_count_columns(const RlNsightSchema *schema);
