@@ -22,6 +22,7 @@ core_sources = files(
   'analysis/rl-headline.c',
   'analysis/rl-instances.c',
   'analysis/rl-iterations.c',
+  'analysis/rl-messages.c',
   'analysis/rl-slowdown.c',
   'analysis/rl-spread.c',
   'analysis/rl-stats.c',

@@ -2,8 +2,8 @@
 
 #include "analysis/rl-excess.h"
 #include "analysis/rl-wait-links.h"
+#include "analysis/rl-wait-tour.h"
 #include "base/rl-column.h"
-#include "base/rl-parallel.h"
 #include "base/rl-sort.h"
 
 #include <glib/gi18n.h>
@@ -14,8 +14,15 @@ static uint32_t find_first_passed(const RlWaits *waits, const RlWait *wait, int6
     const int64_t start_ns =
         rl_waits_sum_before(waits, wait->partner_lane, wait->partner_end) - wait->passed_ns;
     uint32_t low = waits->firsts[wait->partner_lane], high = wait->partner_end - 1;
-    if (waits->waits[high].before_ns <= start_ns)
-        low = high;
+    /* It is mostly among the last few. */
+    for (size_t step = 1; step <= high - low; step *= 2) {
+        const uint32_t probe = high + 1 - (uint32_t)step;
+        if (waits->waits[probe].before_ns <= start_ns) {
+            low = probe;
+            break;
+        }
+        high = probe - 1;
+    }
     while (low < high) {
         const uint32_t middle = high - (high - low) / 2;
         if (waits->waits[middle].before_ns <= start_ns)
@@ -65,13 +72,10 @@ typedef struct {
     double cost_ns, direct_ns, worst_ns;
 } Sum;
 
-/* The list of waits is cut into a fixed number of shares, so that threads do not change a sum. */
-enum { N_SHARES = 8, WAITS_PER_THREAD = 20000 };
-
 typedef struct {
     const RlWaits *waits;
     const Weight *weights;
-    GHashTable *sums[N_SHARES]; /* rl_pair_key(lane, category) to Sum. */
+    GHashTable *sums[RL_N_WAIT_SHARES]; /* rl_pair_key(lane, category) to Sum. */
 } Work;
 
 static void add_sum(GHashTable *sums, const Sum *more) {
@@ -83,7 +87,8 @@ static void add_sum(GHashTable *sums, const Sum *more) {
     }
     sum->cost_ns += more->cost_ns;
     sum->direct_ns += more->direct_ns;
-    if (more->worst_ns > sum->worst_ns) {
+    if (more->worst_ns > sum->worst_ns ||
+        (more->worst_ns == sum->worst_ns && more->wait < sum->wait)) {
         sum->worst_ns = more->worst_ns;
         sum->wait = more->wait;
     }
@@ -91,10 +96,10 @@ static void add_sum(GHashTable *sums, const Sum *more) {
 
 static void blame_share(size_t share, gpointer data) {
     Work *work = data;
-    const size_t n = work->waits->n_waits;
     g_auto(RlExcess) excess = rl_excess_init(work->waits);
     work->sums[share] = g_hash_table_new_full(rl_pair_hash, NULL, NULL, g_free);
-    for (size_t i = n * share / N_SHARES; i < n * (share + 1) / N_SHARES; i++) {
+    RlWaitTour tour = rl_wait_tour_start(work->waits, share);
+    for (uint32_t i; rl_wait_tour_next(&tour, &i);) {
         const RlWait *wait = &work->waits->waits[i];
         const Weight *weight = &work->weights[i];
         if (weight->own + weight->passed == 0 || wait->passed_ns == rl_wait_get_length(wait))
@@ -105,8 +110,8 @@ static void blame_share(size_t share, gpointer data) {
             const double once_ns = (double)(rl_wait_get_length(wait) - wait->passed_ns) *
                                    ((double)part->time_ns / excess.total_ns);
             const double cost_ns = once_ns * (weight->own + weight->passed);
-            add_sum(work->sums[share], &(Sum){wait->partner_lane, part->category, (uint32_t)i,
-                                              cost_ns, once_ns * weight->own, cost_ns});
+            add_sum(work->sums[share], &(Sum){wait->partner_lane, part->category, i, cost_ns,
+                                              once_ns * weight->own, cost_ns});
         }
     }
 }
@@ -143,14 +148,11 @@ static void round_to_total(GArray *rows, int64_t total_ns) {
 static GArray *blame(const RlWaits *waits, Weight *weights, int64_t total_ns) {
     pass_back(waits, weights);
     Work work = {waits, weights, {NULL}};
-    if (waits->n_waits >= WAITS_PER_THREAD)
-        rl_parallel_for(N_SHARES, blame_share, &work);
-    for (size_t i = 0; i < N_SHARES && waits->n_waits < WAITS_PER_THREAD; i++)
-        blame_share(i, &work);
+    rl_waits_share_out(waits, blame_share, &work);
     g_autoptr(GHashTable) sums = work.sums[0];
     GHashTableIter iter;
     const Sum *sum;
-    for (size_t i = 1; i < N_SHARES; i++) {
+    for (size_t i = 1; i < RL_N_WAIT_SHARES; i++) {
         for (g_hash_table_iter_init(&iter, work.sums[i]);
              g_hash_table_iter_next(&iter, NULL, (gpointer *)&sum);)
             add_sum(sums, sum);
@@ -220,8 +222,9 @@ static void find_work(RlChain *chain, const RlWaits *waits, const RlWait *wait) 
             most->category)
             continue;
         /* What a call waits comes first in it. */
-        stretch.from_ns += rl_waits_sum_until(waits, chain->lane, stretch.to_ns) -
-                           rl_waits_sum_until(waits, chain->lane, stretch.from_ns);
+        stretch.from_ns +=
+            rl_waits_sum_until(waits, chain->lane, stretch.to_ns, wait->partner_end) -
+            rl_waits_sum_until(waits, chain->lane, stretch.from_ns, wait->partner_end);
         if (stretch.to_ns - stretch.from_ns > chain->work.to_ns - chain->work.from_ns)
             chain->work = stretch;
     }

@@ -113,7 +113,7 @@ static void find_on_lane(size_t index, gpointer data) {
         *RL_COLUMN_PUSH(&found, RlCall) = (RlCall){
             .begin_ns = lane->time_ns[begin],
             .end_ns = lane->time_ns[edge],
-            .partner_ns = RL_NO_PARTNER,
+            .partner.time_ns = RL_NO_PARTNER,
             .edge = begin,
             .traits = search->traits[lane->categories[top - 1]],
         };
@@ -136,99 +136,4 @@ void rl_calls_clear(RlCalls *calls) {
         g_free(calls->by_lane[i]);
     g_free(calls->by_lane);
     g_free(calls->counts);
-}
-
-/* The number of calls that have begun by a time. Arrows come by time, so it is near the last. */
-static uint32_t count_begun(const RlCall *calls, uint32_t n, uint32_t hint, int64_t time_ns) {
-    size_t low = hint, step = 4;
-    for (; low > 0 && calls[low - 1].begin_ns > time_ns; step *= 2)
-        low -= MIN(step, low);
-    while (low + step < n && calls[low + step].begin_ns <= time_ns) {
-        low += step;
-        step *= 2;
-    }
-    return (uint32_t)(low +
-                      rl_times_before(calls + low, MIN(step, n - low), sizeof *calls, time_ns + 1));
-}
-
-/* Where calls meet at the very time, a send belongs to the later and a receive to the earlier. */
-static RlCall *find_call(const RlCalls *all, uint32_t *hints, uint32_t lane, int64_t time_ns,
-                         guint trait) {
-    enum { MAX_MEETING = 8 };
-    RlCall *calls = all->by_lane[lane], *found = NULL;
-    if (!calls)
-        return NULL;
-    const uint32_t n = hints[lane] = count_begun(calls, all->counts[lane], hints[lane], time_ns);
-    for (uint32_t i = n; i-- > 0 && n - i <= MAX_MEETING && calls[i].end_ns >= time_ns;)
-        if ((calls[i].traits & trait) && (!found || trait == RL_CALL_RECEIVES))
-            found = &calls[i];
-    return found;
-}
-
-static void match_message(const RlCalls *calls, uint32_t *hints, const RlArrow *arrow,
-                          RlPartnerCounts *counts) {
-    RlCall *receive = find_call(calls, hints, arrow->recv_lane, arrow->recv_ns, RL_CALL_RECEIVES);
-    /* Some tracers show the messages of which a collective is made. */
-    counts->n_outside +=
-        !receive && !find_call(calls, hints, arrow->recv_lane, arrow->recv_ns, RL_CALL_COLLECTIVE);
-    if (!receive || arrow->send_lane == arrow->recv_lane)
-        return;
-    RlCall *send = find_call(calls, hints, arrow->send_lane, arrow->send_ns, RL_CALL_SENDS);
-    const int64_t sent_ns = send ? send->begin_ns : arrow->send_ns;
-    /* After a probe, it is the probe that waits, and the receive finds the message there. */
-    RlCall *probe = receive > calls->by_lane[arrow->recv_lane] ? receive - 1 : NULL;
-    if (probe && (probe->traits & RL_CALL_PROBES) && sent_ns <= receive->begin_ns)
-        rl_call_await(probe, RL_LATE_SENDER, arrow->send_lane, sent_ns);
-    else if (!(receive->traits & RL_CALL_IMMEDIATE))
-        rl_call_await(receive, RL_LATE_SENDER, arrow->send_lane, sent_ns);
-    if (send && !(send->traits & RL_CALL_IMMEDIATE) && receive->begin_ns <= send->end_ns)
-        rl_call_await(send, RL_LATE_RECEIVER, arrow->recv_lane, receive->begin_ns);
-}
-
-static gboolean is_vain_poll(const RlCall *call) {
-    return (call->traits & RL_CALL_POLLS) && call->partner_ns == RL_NO_PARTNER;
-}
-
-/* The vain polls before a receive wait for its sender too, as far back as they fill at least half
- * of the time. Sparser ones stand between work that had to be done anyway. */
-static void follow_polls(RlCall *calls, uint32_t receive, RlPartnerCounts *counts) {
-    const RlCall *last = &calls[receive];
-    uint32_t first = receive;
-    int64_t polled_ns = 0;
-    for (uint32_t i = receive; i-- > 0 && is_vain_poll(&calls[i]);) {
-        polled_ns += calls[i].end_ns - calls[i].begin_ns;
-        first = polled_ns >= (last->begin_ns - calls[i].begin_ns) / 2 ? i : first;
-    }
-    counts->n_polled += first == receive && calls[receive - 1].end_ns < last->partner_ns;
-    for (uint32_t i = first; i < receive; i++)
-        rl_call_await(&calls[i], RL_LATE_SENDER, last->partner_lane, last->partner_ns);
-}
-
-static void finish_lane(RlCall *calls, uint32_t n, RlPartnerCounts *counts) {
-    int64_t unknown_ns = 0;
-    for (uint32_t i = 0; i < n; i++)
-        if (calls[i].partner_ns == RL_NO_PARTNER && (calls[i].traits & RL_CALL_COMPLETES))
-            unknown_ns += calls[i].end_ns - calls[i].begin_ns;
-        else if (calls[i].partner_ns != RL_NO_PARTNER && calls[i].kind == RL_LATE_SENDER && i > 0 &&
-                 is_vain_poll(&calls[i - 1]))
-            follow_polls(calls, i, counts);
-    counts->unknown_ns = rl_time_add(counts->unknown_ns, unknown_ns);
-}
-
-void rl_calls_match_messages(RlCalls *calls, RlPartnerCounts *counts) {
-    const RlRun *run = calls->run;
-    g_autofree uint32_t *hints = g_new0(uint32_t, run->n_lanes);
-    for (size_t b = 0; b < run->n_arrow_bins; b++)
-        for (size_t i = 0; i < run->arrow_bins[b].n_arrows; i++) {
-            const RlArrow *arrow = &run->arrow_bins[b].arrows[i];
-            if (!(arrow->flags & RL_ARROW_MESSAGE)) {
-                counts->n_flows++;
-            } else if (rl_run_has_arrow_lanes(run, arrow)) {
-                counts->n_messages++;
-                counts->n_backward += arrow->recv_ns < arrow->send_ns;
-                match_message(calls, hints, arrow, counts);
-            }
-        }
-    for (size_t i = 0; i < run->n_lanes; i++)
-        finish_lane(calls->by_lane[i], calls->counts[i], counts);
 }

@@ -25,10 +25,16 @@ typedef enum { RL_LATE_SENDER, RL_LATE_RECEIVER, RL_LATE_MEMBER, RL_N_WAIT_KINDS
 
 #define RL_NO_PARTNER INT64_MIN
 
+/* When a partner came. */
+typedef struct {
+    int64_t time_ns;
+    uint32_t lane;
+    uint32_t call; /* One of that lane's calls near that time, where searches start; 0 if none. */
+} RlArrival;
+
 typedef struct {
     int64_t begin_ns, end_ns;
-    int64_t partner_ns; /* When its last partner came, or RL_NO_PARTNER. */
-    uint32_t partner_lane;
+    RlArrival partner; /* The last to come. Without one, the time is RL_NO_PARTNER. */
     uint32_t edge;
     uint16_t traits;
     uint16_t kind; /* An RlWaitKind. */
@@ -46,12 +52,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlCalls, rl_calls_clear)
 
 /* A call with several partners waits once, for the last. At a tie, the kind that is listed first
  * wins, and then the lowest lane, so that the order of the partners does not matter. */
-static inline void rl_call_await(RlCall *call, RlWaitKind kind, uint32_t lane, int64_t time_ns) {
-    if (time_ns > call->partner_ns ||
-        (time_ns == call->partner_ns &&
-         (kind < call->kind || (kind == call->kind && lane < call->partner_lane)))) {
-        call->partner_ns = time_ns;
-        call->partner_lane = lane;
+static inline void rl_call_await(RlCall *call, RlWaitKind kind, RlArrival partner) {
+    if (partner.time_ns > call->partner.time_ns ||
+        (partner.time_ns == call->partner.time_ns &&
+         (kind < call->kind || (kind == call->kind && partner.lane < call->partner.lane)))) {
+        call->partner = partner;
         call->kind = (uint16_t)kind;
     }
 }
@@ -66,6 +71,3 @@ typedef struct {
     /* Collective calls: those that were analysed, and those that were left out, by the reason. */
     size_t n_collective, n_rootless, n_immediate, n_among_some, n_unmatched;
 } RlPartnerCounts;
-
-/* Late senders and late receivers. */
-void rl_calls_match_messages(RlCalls *calls, RlPartnerCounts *counts);

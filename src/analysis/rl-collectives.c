@@ -3,8 +3,7 @@
 #include "base/rl-column.h"
 
 typedef struct {
-    int64_t last_ns, root_ns; /* When the last member and the root entered. */
-    uint32_t last_lane, root_lane;
+    RlArrival last, root;
     uint32_t n_entered;
     uint16_t traits; /* 0 once two members differ in them. */
 } Operation;
@@ -17,22 +16,20 @@ typedef struct {
 
 /* A call, and its place among the operations. */
 typedef struct {
-    int64_t begin_ns;
-    RlCall *call;
     Comm *comm;
-    uint32_t lane, number;
+    uint32_t call, number;
+} Meeting;
+
+/* The same while its rank's calls are put in order. */
+typedef struct {
+    RlArrival own;
+    Comm *comm;
     int32_t root;
 } Entry;
 
-typedef struct {
-    int64_t edge; /* First and wide, for rl_times_before(). */
-    int64_t time_ns;
-    const Comm *comm;
-} Meeting;
-
 struct RlMeetings {
     GHashTable *comms;
-    RlColumn *by_lane; /* Meeting, by edge. */
+    RlColumn *by_lane; /* Meeting, by call. In the end, only the all-to-all ones are left. */
     size_t n_lanes;
 };
 
@@ -71,60 +68,72 @@ static void list_lane(RlMeetings *meetings, const RlCalls *calls, uint32_t numbe
         else if (has_comms && !is_known)
             counts->n_unmatched++;
         else
-            *RL_COLUMN_PUSH(entries, Entry) = (Entry){
-                call->begin_ns, call, get_comm(meetings, facts.comm), number, 0, facts.root};
+            *RL_COLUMN_PUSH(entries, Entry) =
+                (Entry){{call->begin_ns, number, i}, get_comm(meetings, facts.comm), facts.root};
     }
 }
 
 static gint compare_entries(gconstpointer a, gconstpointer b) {
-    const Entry *x = a, *y = b;
-    return x->begin_ns != y->begin_ns ? RL_COMPARE(x->begin_ns, y->begin_ns)
-           : x->lane != y->lane       ? RL_COMPARE(x->lane, y->lane)
-                                      : RL_COMPARE(x->call->edge, y->call->edge);
+    const RlArrival *x = &((const Entry *)a)->own, *y = &((const Entry *)b)->own;
+    return x->time_ns != y->time_ns ? RL_COMPARE(x->time_ns, y->time_ns)
+           : x->lane != y->lane     ? RL_COMPARE(x->lane, y->lane)
+                                    : RL_COMPARE(x->call, y->call);
 }
 
-static void enter(Entry *entry, int32_t rank) {
+static void enter(RlMeetings *meetings, const Entry *entry, const RlCalls *calls, int32_t rank) {
+    const uint16_t traits = calls->by_lane[entry->own.lane][entry->own.call].traits;
     Comm *comm = entry->comm;
     if (comm->ranks.length == 0 || ((int32_t *)comm->ranks.data)[comm->ranks.length - 1] != rank) {
         *RL_COLUMN_PUSH(&comm->ranks, int32_t) = rank;
         comm->n_calls = 0;
     }
-    entry->number = comm->n_calls++;
-    if (entry->number == comm->operations.length)
-        *RL_COLUMN_PUSH(&comm->operations, Operation) = (Operation){
-            .last_ns = INT64_MIN, .root_lane = RL_NO_LANE, .traits = entry->call->traits};
-    Operation *operation = (Operation *)comm->operations.data + entry->number;
+    const uint32_t number = comm->n_calls++;
+    *RL_COLUMN_PUSH(&meetings->by_lane[entry->own.lane], Meeting) =
+        (Meeting){comm, entry->own.call, number};
+    if (number == comm->operations.length)
+        *RL_COLUMN_PUSH(&comm->operations, Operation) =
+            (Operation){.last.time_ns = INT64_MIN, .root.lane = RL_NO_LANE, .traits = traits};
+    Operation *operation = (Operation *)comm->operations.data + number;
     operation->n_entered++;
-    if (operation->traits != entry->call->traits)
+    if (operation->traits != traits)
         operation->traits = 0;
-    if (entry->begin_ns > operation->last_ns) {
-        operation->last_ns = entry->begin_ns;
-        operation->last_lane = entry->lane;
-    }
-    if (entry->root == rank) {
-        operation->root_ns = entry->begin_ns;
-        operation->root_lane = entry->lane;
-    }
+    if (entry->own.time_ns > operation->last.time_ns)
+        operation->last = entry->own;
+    if (entry->root == rank)
+        operation->root = entry->own;
 }
 
-static void leave(RlMeetings *meetings, const Entry *entry, RlPartnerCounts *counts) {
-    const Operation *operation = (Operation *)entry->comm->operations.data + entry->number;
-    if (!operation->traits || operation->n_entered < entry->comm->ranks.length) {
+static const Operation *get_operation(const Meeting *meeting) {
+    return (const Operation *)meeting->comm->operations.data + meeting->number;
+}
+
+/* Returns whether all members are level afterwards. */
+static gboolean leave(const Meeting *meeting, uint32_t lane, RlCall *call,
+                      RlPartnerCounts *counts) {
+    const Operation *operation = get_operation(meeting);
+    if (!operation->traits || operation->n_entered < meeting->comm->ranks.length) {
         counts->n_unmatched++;
-        return;
+        return FALSE;
     }
-    if (!(operation->traits & RL_CALL_ALL_TO_ALL) && operation->root_lane == RL_NO_LANE) {
+    if (!(operation->traits & RL_CALL_ALL_TO_ALL) && operation->root.lane == RL_NO_LANE) {
         counts->n_rootless++;
-        return;
+        return FALSE;
     }
     counts->n_collective++;
     if (operation->traits & RL_CALL_ONE_TO_ALL)
-        rl_call_await(entry->call, RL_LATE_MEMBER, operation->root_lane, operation->root_ns);
-    else if ((operation->traits & RL_CALL_ALL_TO_ALL) || entry->lane == operation->root_lane)
-        rl_call_await(entry->call, RL_LATE_MEMBER, operation->last_lane, operation->last_ns);
-    if (operation->traits & RL_CALL_ALL_TO_ALL)
-        *RL_COLUMN_PUSH(&meetings->by_lane[entry->lane], Meeting) =
-            (Meeting){entry->call->edge, operation->last_ns, entry->comm};
+        rl_call_await(call, RL_LATE_MEMBER, operation->root);
+    else if ((operation->traits & RL_CALL_ALL_TO_ALL) || lane == operation->root.lane)
+        rl_call_await(call, RL_LATE_MEMBER, operation->last);
+    return (operation->traits & RL_CALL_ALL_TO_ALL) != 0;
+}
+
+static void leave_all(RlColumn *meetings, uint32_t lane, RlCall *calls, RlPartnerCounts *counts) {
+    Meeting *all = meetings->data;
+    size_t n_kept = 0;
+    for (size_t i = 0; i < meetings->length; i++)
+        if (leave(&all[i], lane, &calls[all[i].call], counts))
+            all[n_kept++] = all[i];
+    meetings->length = n_kept;
 }
 
 RlMeetings *rl_calls_match_collectives(RlCalls *calls, RlPartnerCounts *counts) {
@@ -139,17 +148,15 @@ RlMeetings *rl_calls_match_collectives(RlCalls *calls, RlPartnerCounts *counts) 
     for (uint32_t lane = 0; lane < run->n_lanes;) {
         /* A rank's threads take turns on a communicator. */
         const int32_t rank = run->lanes[lane].rank;
-        const size_t first = entries.length;
+        entries.length = 0;
         for (; lane < run->n_lanes && run->lanes[lane].rank == rank; lane++)
             list_lane(meetings, calls, lane, has_comms, &entries, counts);
-        if (entries.length > first)
-            rl_sort_nearly_sorted((Entry *)entries.data + first, entries.length - first,
-                                  sizeof(Entry), compare_entries);
-        for (size_t i = first; i < entries.length; i++)
-            enter((Entry *)entries.data + i, rank);
+        rl_sort_nearly_sorted(entries.data, entries.length, sizeof(Entry), compare_entries);
+        for (size_t i = 0; i < entries.length; i++)
+            enter(meetings, (Entry *)entries.data + i, calls, rank);
     }
-    for (size_t i = 0; i < entries.length; i++)
-        leave(meetings, (Entry *)entries.data + i, counts);
+    for (uint32_t lane = 0; lane < run->n_lanes; lane++)
+        leave_all(&meetings->by_lane[lane], lane, calls->by_lane[lane], counts);
     return meetings;
 }
 
@@ -165,15 +172,17 @@ static gint compare_ranks(gconstpointer a, gconstpointer b) {
     return RL_COMPARE(*(const int32_t *)a, *(const int32_t *)b);
 }
 
-int64_t rl_meetings_find_last(const RlMeetings *meetings, uint32_t lane, uint32_t edge,
-                              int32_t rank) {
+int64_t rl_meetings_find_last(const RlMeetings *meetings, uint32_t lane, uint32_t call,
+                              int32_t rank, size_t *n_before) {
     enum { MAX_LOOKED_AT = 32 };
     const Meeting *own = meetings->by_lane[lane].data;
-    const size_t n = rl_times_before(own, meetings->by_lane[lane].length, sizeof *own, edge);
+    while (*n_before < meetings->by_lane[lane].length && own[*n_before].call < call)
+        ++*n_before;
+    const size_t n = *n_before;
     for (size_t i = n; i-- > 0;)
         if (n - i == MAX_LOOKED_AT ||
             bsearch(&rank, own[i].comm->ranks.data, own[i].comm->ranks.length, sizeof rank,
                     compare_ranks))
-            return own[i].time_ns;
+            return get_operation(&own[i])->last.time_ns;
     return INT64_MIN;
 }

@@ -11,7 +11,8 @@ RlMeetings *rl_calls_match_collectives(RlCalls *calls, RlPartnerCounts *counts);
 void rl_meetings_free(RlMeetings *meetings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMeetings, rl_meetings_free)
 
-/* When a lane, before one of its edges, last met a rank; INT64_MIN if never. After very many
- * meetings with others, the earliest that was looked at stands in. */
-int64_t rl_meetings_find_last(const RlMeetings *meetings, uint32_t lane, uint32_t edge,
-                              int32_t rank);
+/* When a lane, before one of its calls, last met a rank; INT64_MIN if never. After very many
+ * meetings with others, the earliest that was looked at stands in. A lane's calls are asked about
+ * in order, with an n_before that starts as 0. */
+int64_t rl_meetings_find_last(const RlMeetings *meetings, uint32_t lane, uint32_t call,
+                              int32_t rank, size_t *n_before);

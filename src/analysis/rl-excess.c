@@ -1,5 +1,7 @@
 #include "analysis/rl-excess.h"
 
+#include "base/rl-column.h"
+
 RlExcess rl_excess_init(const RlWaits *waits) {
     return (RlExcess){.waits = waits,
                       .rows = g_array_new(FALSE, FALSE, sizeof(RlStatsRow)),
@@ -38,7 +40,8 @@ static void add(RlExcess *self, uint32_t category, int64_t time_ns) {
 }
 
 /* A long stretch is summed from the checkpoints, whose spacing follows the number of categories. */
-static void add_lane(RlExcess *self, uint32_t number, RlRange range, size_t end, int64_t sign) {
+static void add_lane(RlExcess *self, uint32_t number, RlRange range, size_t end, uint32_t near,
+                     int64_t sign) {
     enum { EDGES_PER_CATEGORY = 24 };
     const RlRun *run = self->waits->run;
     const RlLane *lane = &run->lanes[number];
@@ -61,16 +64,19 @@ static void add_lane(RlExcess *self, uint32_t number, RlRange range, size_t end,
     }
     add(self, RL_NO_CATEGORY, sign * (at_ns - range.from_ns));
     add(self, RL_COMMUNICATING,
-        sign * (rl_waits_sum_until(self->waits, number, range.from_ns) -
-                rl_waits_sum_until(self->waits, number, range.to_ns)));
+        sign * (rl_waits_sum_until(self->waits, number, range.from_ns, near) -
+                rl_waits_sum_until(self->waits, number, range.to_ns, near)));
 }
 
 void rl_excess_find(RlExcess *excess, const RlWait *wait) {
     const RlLane *partner = &excess->waits->run->lanes[wait->partner_lane];
     g_array_set_size(excess->parts, 0);
     add_lane(excess, wait->partner_lane, (RlRange){wait->level_ns, wait->partner_ns},
-             rl_lane_edges_before(partner, wait->partner_ns), 1);
-    add_lane(excess, wait->lane, (RlRange){wait->level_ns, wait->from_ns}, wait->edge, -1);
+             rl_times_before_near(partner->time_ns, partner->n_edges, sizeof(int64_t),
+                                  wait->partner_ns, wait->partner_edge),
+             wait->partner_end, 1);
+    add_lane(excess, wait->lane, (RlRange){wait->level_ns, wait->from_ns}, wait->edge,
+             (uint32_t)(wait - excess->waits->waits), -1);
     RlExcessPart *parts = (RlExcessPart *)excess->parts->data;
     guint n_kept = 0;
     excess->total_ns = 0;

@@ -1,32 +1,27 @@
 #include "analysis/rl-wait-links.h"
 
+#include "analysis/rl-wait-tour.h"
 #include "base/rl-column.h"
-#include "base/rl-parallel.h"
 
-typedef struct {
-    RlWaits *waits;
-    const RlMeetings *meetings;
-} Linking;
-
-static void find_partners(size_t lane, gpointer data) {
-    const Linking *linking = data;
-    RlWaits *self = linking->waits;
-    for (uint32_t i = self->firsts[lane]; i < self->firsts[lane + 1]; i++) {
+static void find_partners(size_t share, gpointer data) {
+    RlWaits *self = data;
+    RlWaitTour tour = rl_wait_tour_start(self, share);
+    for (uint32_t i; rl_wait_tour_next(&tour, &i);) {
         RlWait *wait = &self->waits[i];
-        wait->partner_end = rl_waits_find_after(self, wait->partner_lane, wait->partner_ns);
-        wait->level_ns = MAX(rl_meetings_find_last(linking->meetings, wait->lane, wait->edge,
-                                                   self->run->lanes[wait->partner_lane].rank),
-                             self->run->span.from_ns);
+        wait->partner_end =
+            rl_waits_find_near(self, wait->partner_lane, wait->partner_ns, wait->partner_end);
     }
 }
 
-/* Two lanes are also level when one of them stops waiting for the other. */
+/* Two lanes are also level when one of them stops waiting for the other. An all-to-all
+ * operation is in their level already, and would fill the table with every pair of lanes. */
 static void note_level(RlWait *wait, GHashTable *latest) {
     gpointer pair =
         rl_pair_key(MIN(wait->lane, wait->partner_lane), MAX(wait->lane, wait->partner_lane));
     const RlWait *before = g_hash_table_lookup(latest, pair);
     wait->level_ns = MIN(MAX(wait->level_ns, before ? before->to_ns : INT64_MIN), wait->from_ns);
-    g_hash_table_insert(latest, pair, wait);
+    if (!wait->is_all_to_all)
+        g_hash_table_insert(latest, pair, wait);
 }
 
 typedef struct {
@@ -67,23 +62,25 @@ static void put_in_order(RlWaits *self) {
 
 /* Since they were level, the partner fell behind by the length of the wait. As far as it waited
  * more than this lane did, its waits are the reason. */
-static void find_passed(size_t lane, gpointer data) {
+static void find_passed(size_t share, gpointer data) {
     RlWaits *self = data;
-    for (uint32_t i = self->firsts[lane]; i < self->firsts[lane + 1]; i++) {
+    RlWaitTour tour = rl_wait_tour_start(self, share);
+    for (uint32_t i; rl_wait_tour_next(&tour, &i);) {
         RlWait *wait = &self->waits[i];
-        const int64_t theirs_ns = rl_waits_sum_before(self, wait->partner_lane, wait->partner_end) -
-                                  rl_waits_sum_until(self, wait->partner_lane, wait->level_ns);
+        const int64_t theirs_ns =
+            rl_waits_sum_before(self, wait->partner_lane, wait->partner_end) -
+            rl_waits_sum_until(self, wait->partner_lane, wait->level_ns, wait->partner_end);
         if (theirs_ns <= 0)
             continue;
         const int64_t own_ns =
-            wait->before_ns - rl_waits_sum_until(self, wait->lane, wait->level_ns);
+            wait->before_ns - rl_waits_sum_until(self, wait->lane, wait->level_ns, i);
         wait->passed_ns = CLAMP(theirs_ns - own_ns, 0, MIN(rl_wait_get_length(wait), theirs_ns));
     }
 }
 
-void rl_waits_link(RlWaits *waits, const RlMeetings *meetings) {
-    waits->order = g_new(uint32_t, waits->n_waits);
-    rl_parallel_for(waits->run->n_lanes, find_partners, &(Linking){waits, meetings});
+void rl_waits_link(RlWaits *waits) {
+    waits->order = rl_alloc_prefaulted(waits->n_waits, sizeof(uint32_t));
+    rl_waits_share_out(waits, find_partners, waits);
     put_in_order(waits);
-    rl_parallel_for(waits->run->n_lanes, find_passed, waits);
+    rl_waits_share_out(waits, find_passed, waits);
 }

@@ -1,11 +1,10 @@
 /* Ties each wait to the waits that made its partner late. */
 #pragma once
 
-#include "analysis/rl-collectives.h"
 #include "analysis/rl-waits.h"
 
-/* Fills in `order`, and each wait's level_ns, passed_ns and partner_end. */
-void rl_waits_link(RlWaits *waits, const RlMeetings *meetings);
+/* Fills in `order` and each wait's passed_ns, and settles its level_ns and partner_end. */
+void rl_waits_link(RlWaits *waits);
 
 /* The sum of a lane's waits up to a place in the list. */
 static inline int64_t rl_waits_sum_before(const RlWaits *waits, uint32_t lane, uint32_t end) {

@@ -15,8 +15,10 @@ typedef struct {
     int64_t passed_ns;  /* The part that is owed to the partner's own waits, and not to its work. */
     uint32_t lane, edge;
     uint32_t partner_lane;
-    uint32_t partner_end; /* Where the partner's waits before it came end in the list. */
-    RlWaitKind kind;
+    uint32_t partner_end;  /* Where the partner's waits before it came end in the list. */
+    uint32_t partner_edge; /* One of the partner's edges near partner_ns, where searches start. */
+    uint16_t kind;         /* An RlWaitKind. */
+    uint16_t is_all_to_all;
 } RlWait;
 
 typedef struct {
@@ -60,11 +62,14 @@ uint32_t rl_wait_get_category(const RlWait *wait, const RlRun *run);
 /* The first of a lane's waits that ends after a time; the lane's end in the list if none does. */
 uint32_t rl_waits_find_after(const RlWaits *waits, uint32_t lane, int64_t time_ns);
 
+/* The same, and the quicker the nearer a place in the list is to the answer. */
+uint32_t rl_waits_find_near(const RlWaits *waits, uint32_t lane, int64_t time_ns, uint32_t near);
+
 /* The wait of the call that is open at a time on a lane, or RL_NO_WAIT. */
 uint32_t rl_waits_find_in_call(const RlWaits *waits, uint32_t lane, int64_t time_ns);
 
-/* How long a lane has waited up to a time. */
-int64_t rl_waits_sum_until(const RlWaits *waits, uint32_t lane, int64_t time_ns);
+/* How long a lane has waited up to a time. The search starts at a place in the list. */
+int64_t rl_waits_sum_until(const RlWaits *waits, uint32_t lane, int64_t time_ns, uint32_t near);
 
 /* The word for programs, and the translated one. */
 const char *rl_wait_kind_get_name(RlWaitKind kind);

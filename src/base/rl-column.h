@@ -119,6 +119,27 @@ static inline size_t rl_times_before(gconstpointer items, size_t n, size_t item_
     return low;
 }
 
+/* The same for any guess, in a time that depends on how far off the guess is and not on n. */
+static inline __attribute__((always_inline)) size_t rl_times_before_near(gconstpointer items,
+                                                                         size_t n, size_t item_size,
+                                                                         int64_t time_ns,
+                                                                         size_t guess) {
+    const int64_t *times_ns = items;
+    const size_t stride = item_size / sizeof(int64_t);
+    size_t low = MIN(guess, n), high = low;
+    for (size_t step = 1; low > 0 && times_ns[(low - 1) * stride] >= time_ns; step *= 2) {
+        high = low - 1;
+        low -= MIN(step, low);
+    }
+    for (size_t step = 1; high < n && times_ns[high * stride] < time_ns; step *= 2) {
+        low = high + 1;
+        high += MIN(step, n - high);
+    }
+    return low == high
+               ? low
+               : low + rl_times_before(times_ns + low * stride, high - low, item_size, time_ns);
+}
+
 /* On a function whose integer loops gain from wider vectors, where the processor has them. */
 #ifdef __x86_64__
 #define RL_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))

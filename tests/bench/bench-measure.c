@@ -1,5 +1,6 @@
 #include "bench-measure.h"
 
+#include "analysis/rl-wait-report.h"
 #include "base/rl-column.h"
 #include "formats/rl-load.h"
 #include "formats/rl-source.h"
@@ -63,15 +64,28 @@ static void draw_picture(RlRun *run) {
     g_assert(cairo_surface_status(picture.image) == CAIRO_STATUS_SUCCESS);
 }
 
-/* The work is "load", "picture", or the size of the buffer for a plain read. */
+static gboolean analyze(const RlRun *run, const char *path, GError **error) {
+    g_autoptr(RlWaitReport) report =
+        rl_wait_report_new(rl_waits_get(run), &(RlSelection){NULL, RL_RANGE_ALL});
+    if (report->causes->len == 0)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s: nothing waits", path);
+    return report->causes->len > 0;
+}
+
+/* The work is "load", "picture", "waits", or the size of the buffer for a plain read. */
 gboolean bench_run_child(const char *work, const char *path, GError **error) {
     const size_t read_size = MIN(g_ascii_strtoull(work, NULL, 10), MAX_READ_SIZE);
-    const BenchCost start = bench_start();
+    BenchCost start = bench_start();
     g_autoptr(RlRun) run = read_size == 0 ? rl_run_load(path, NULL, error) : NULL;
     if (read_size == 0 ? !run : !read_through(path, read_size, error))
         return FALSE;
     if (g_str_equal(work, "picture"))
         draw_picture(run);
+    if (run && g_str_equal(work, "waits")) {
+        start = bench_start();
+        if (!analyze(run, path, error))
+            return FALSE;
+    }
     const BenchCost cost = bench_stop(start);
     const guint64 n_drawables = run ? run->n_states + run->n_events + run->n_arrows : 0;
     const guint64 n_leftovers = run ? run->n_leftovers : 0;
@@ -141,6 +155,11 @@ gboolean bench_measure_picture(Bench *bench, BenchTrace trace, BenchCost *cost, 
 gboolean bench_measure_load(Bench *bench, BenchTrace trace, BenchCost *cost, GError **error) {
     const char *path = bench_get_trace(bench, trace, error);
     return path && measure("load", path, bench_trace_count_drawables(trace), cost, error);
+}
+
+gboolean bench_measure_waits(const char *path, uint64_t n_drawables, BenchCost *cost,
+                             GError **error) {
+    return measure("waits", path, n_drawables, cost, error);
 }
 
 gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,

@@ -25,6 +25,10 @@ gboolean bench_measure_read(Bench *bench, BenchTrace trace, BenchCost *cost, siz
 gboolean bench_measure_path(const char *path, uint64_t n_drawables, BenchCost *cost,
                             GError **error);
 
+/* The wait analysis that follows such a load. The load counts towards the peak memory alone. */
+gboolean bench_measure_waits(const char *path, uint64_t n_drawables, BenchCost *cost,
+                             GError **error);
+
 /* Runs build/rankline once, for the file that it writes. */
 gboolean bench_run_command(const char *const *args, GError **error);
 

@@ -3,13 +3,7 @@
 
 #include <glib/gstdio.h>
 
-enum { GROWTH = 10, MAX_RATIO = 12 };
 typedef enum { LOAD, CONVERT, STATS, DIFF, EXPORT, N_WORKS } Work;
-
-typedef struct {
-    BenchTrace large;
-    gboolean grows_in_ranks; /* Otherwise in its count. */
-} Direction;
 
 /* The files are removed at once: all of them together would crowd the page cache. */
 static gboolean measure(Bench *bench, BenchTrace trace, BenchCost *costs, GError **error) {
@@ -34,29 +28,19 @@ static gboolean measure(Bench *bench, BenchTrace trace, BenchCost *costs, GError
     return ok;
 }
 
-static gboolean run_direction(Bench *bench, const Direction *direction, GError **error) {
+static gboolean run_direction(Bench *bench, const BenchGrowth *direction, GError **error) {
     static const char *const works[N_WORKS] = {"load", "convert", "stats", "diff", "export"};
-    BenchTrace small = direction->large;
-    *(direction->grows_in_ranks ? &small.n_ranks : &small.count) /= GROWTH;
+    const BenchTrace small = bench_growth_get_small(direction);
     BenchCost before[N_WORKS], after[N_WORKS];
     if (!measure(bench, small, before, error) || !measure(bench, direction->large, after, error))
         return FALSE;
-    g_autofree char *name = bench_trace_dup_name(direction->large);
-    for (Work work = 0; work < N_WORKS; work++) {
-        const double wall = after[work].wall_ms / before[work].wall_ms,
-                     cpu = after[work].cpu_ms / before[work].cpu_ms,
-                     memory = after[work].peak_mb / before[work].peak_mb;
-        g_autofree char *what = g_strdup_printf("%s: %s", name, works[work]);
-        g_autofree char *note =
-            g_strdup_printf("%.1f, %.1f and %.1f times a tenth%s", wall, cpu, memory,
-                            MAX(wall, memory) > MAX_RATIO ? ": OVER" : "");
-        bench_report(bench, what, after[work], note);
-    }
+    for (Work work = 0; work < N_WORKS; work++)
+        bench_report_growth(bench, direction, works[work], before[work], after[work]);
     return TRUE;
 }
 
 static gboolean run(Bench *bench, GError **error) {
-    static const Direction directions[] = {
+    static const BenchGrowth directions[] = {
         {{BENCH_UNEVEN, 64, 10000}, FALSE},     {{BENCH_UNEVEN, 100000, 6}, TRUE},
         {{BENCH_NAMES, 16, 50000}, FALSE},      {{BENCH_DEEP, 4, 1000}, FALSE},
         {{BENCH_FLOOD, 4, 250000}, FALSE},      {{BENCH_SPANNED, 4, 500000}, FALSE},

@@ -11,7 +11,8 @@
 
 enum { BLOCK_SIZE = 65536, BLOCK_RESERVE = 200 };
 enum { SEND = -101, RECEIVE = -102 };
-enum { COMPUTE = 600, MPI_SEND = 160, MPI_RECV = 154 }; /* A state ends with the next number. */
+/* A state ends with the next number. */
+enum { COMPUTE = 600, MPI_SEND = 160, MPI_RECV = 154, MPI_ALLREDUCE = 4 };
 enum { N_DESCENTS = 500, N_FEW_STATES = 10, FIRST_NAME = 10000 };
 
 typedef struct {
@@ -25,8 +26,8 @@ typedef struct {
 } Writer;
 
 char *bench_trace_dup_name(BenchTrace trace) {
-    static const char *const names[] = {"ring", "uneven",  "flood",   "names",
-                                        "deep", "spanned", "lopsided"};
+    static const char *const names[] = {"ring",    "uneven",   "flood",   "names", "deep",
+                                        "spanned", "lopsided", "meeting", "farm"};
     return g_strdup_printf("%s %d %d", names[trace.pattern], trace.n_ranks, trace.count);
 }
 
@@ -36,11 +37,14 @@ uint64_t bench_trace_count_drawables(BenchTrace trace) {
     case BENCH_FLOOD:
         return n;
     case BENCH_NAMES:
+    case BENCH_MEETING:
         return 2 * n;
     case BENCH_DEEP:
         return N_DESCENTS * n;
     case BENCH_LOPSIDED:
         return (uint64_t)trace.count + N_FEW_STATES * (uint64_t)(trace.n_ranks - 1);
+    case BENCH_FARM:
+        return 7 * (n - (uint64_t)trace.count);
     default:
         return 4 * n + (trace.pattern == BENCH_SPANNED);
     }
@@ -194,6 +198,57 @@ static double put_spanned(Writer *writer, int32_t n_ranks, int32_t n_steps) {
     return end;
 }
 
+/* Returns the time at which the work ends. */
+static double put_work(Writer *writer, double start, int32_t rank, int32_t step) {
+    const double end =
+        start + bench_draw_log_normal((uint64_t)(rank + 1) << 32 | (uint32_t)step, 5e-4, 0.5);
+    put_event(writer, start, rank, COMPUTE);
+    put_event(writer, end, rank, COMPUTE + 1);
+    return end;
+}
+
+static double put_meeting(Writer *writer, int32_t n_ranks, int32_t n_steps) {
+    define_state(writer, MPI_ALLREDUCE, "purple", "MPI_Allreduce");
+    double clock = 0;
+    for (int32_t step = 0; step < n_steps; step++) {
+        double last = clock;
+        for (int32_t rank = 0; rank < n_ranks; rank++) {
+            const double entered = put_work(writer, clock, rank, step);
+            put_event(writer, entered, rank, MPI_ALLREDUCE);
+            last = MAX(last, entered);
+        }
+        clock = last + 1e-5;
+        for (int32_t rank = 0; rank < n_ranks; rank++)
+            put_event(writer, clock, rank, MPI_ALLREDUCE + 1);
+    }
+    return clock;
+}
+
+/* A message with its two calls, each entered at its rank's clock. */
+static void put_transfer(Writer *writer, double *clocks, int32_t sender, int32_t receiver) {
+    put_event(writer, clocks[sender], sender, MPI_SEND);
+    put_message(writer, clocks[sender], sender, SEND, receiver, 0);
+    clocks[sender] += 1e-6;
+    put_event(writer, clocks[sender], sender, MPI_SEND + 1);
+    put_event(writer, clocks[receiver], receiver, MPI_RECV);
+    clocks[receiver] = MAX(clocks[receiver], clocks[sender]) + 1e-6;
+    put_message(writer, clocks[receiver], receiver, RECEIVE, sender, 0);
+    put_event(writer, clocks[receiver], receiver, MPI_RECV + 1);
+}
+
+static double put_farm(Writer *writer, int32_t n_ranks, int32_t n_steps) {
+    g_autofree double *clocks = g_new0(double, n_ranks);
+    for (int32_t step = 0; step < n_steps; step++) {
+        for (int32_t rank = 1; rank < n_ranks; rank++) {
+            put_transfer(writer, clocks, 0, rank);
+            clocks[rank] = put_work(writer, clocks[rank], rank, step);
+        }
+        for (int32_t rank = 1; rank < n_ranks; rank++)
+            put_transfer(writer, clocks, rank, 0);
+    }
+    return clocks[0];
+}
+
 static void define_names(Writer *writer, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         g_autofree char *name = g_strdup_printf("function_%d", i);
@@ -286,7 +341,8 @@ static void put_log(Writer *writer, BenchTrace trace) {
     define_state(writer, MPI_SEND, "blue", "MPI_Send");
     define_state(writer, MPI_RECV, "green", "MPI_Recv");
     static double (*const patterns[])(Writer *, int32_t, int32_t) = {
-        put_ring, put_uneven, put_flood, put_names, put_deep, put_spanned, put_lopsided};
+        put_ring,    put_uneven,   put_flood,   put_names, put_deep,
+        put_spanned, put_lopsided, put_meeting, put_farm};
     const double end = patterns[trace.pattern](writer, trace.n_ranks, trace.count);
     end_block(writer, end, RL_CLOG2_END_OF_LOG);
 

@@ -12,6 +12,8 @@ typedef enum {
     BENCH_DEEP,     /* Each rank recurses to a depth of `count`, 500 times. */
     BENCH_SPANNED,  /* BENCH_UNEVEN, and one message in flight from start to end. */
     BENCH_LOPSIDED, /* Rank 0 has `count` states, and every other rank ten. */
+    BENCH_MEETING,  /* Each rank computes and joins an MPI_Allreduce, `count` times. */
+    BENCH_FARM,     /* Rank 0 hands a task to every other rank and collects it, `count` times. */
 } BenchPattern;
 
 typedef struct {

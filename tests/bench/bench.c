@@ -75,6 +75,25 @@ void bench_report(const Bench *bench, const char *what, BenchCost cost, const ch
     g_print(" %-40s |\n", note);
 }
 
+enum { GROWTH = 10, MAX_RATIO = 12 };
+
+BenchTrace bench_growth_get_small(const BenchGrowth *growth) {
+    BenchTrace small = growth->large;
+    *(growth->grows_in_ranks ? &small.n_ranks : &small.count) /= GROWTH;
+    return small;
+}
+
+void bench_report_growth(const Bench *bench, const BenchGrowth *growth, const char *work,
+                         BenchCost small, BenchCost large) {
+    const double wall = large.wall_ms / small.wall_ms, cpu = large.cpu_ms / small.cpu_ms,
+                 memory = large.peak_mb / small.peak_mb;
+    g_autofree char *name = bench_trace_dup_name(growth->large),
+                    *what = g_strdup_printf("%s: %s", name, work),
+                    *note = g_strdup_printf("%.1f, %.1f and %.1f times a tenth%s", wall, cpu,
+                                            memory, MAX(wall, memory) > MAX_RATIO ? ": OVER" : "");
+    bench_report(bench, what, large, note);
+}
+
 static char *dup_processor(void) {
     g_autofree char *info = NULL;
     g_autoptr(GRegex) regex = g_regex_new("^model name\\s*: (.*)$", G_REGEX_MULTILINE, 0, NULL);

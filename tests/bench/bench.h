@@ -46,3 +46,15 @@ typedef struct {
 
 /* Prints one row of the table. */
 void bench_report(const Bench *bench, const char *what, BenchCost cost, const char *note);
+
+/* A trace, to be set against one a tenth its size. */
+typedef struct {
+    BenchTrace large;
+    gboolean grows_in_ranks; /* Otherwise in its count. */
+} BenchGrowth;
+
+BenchTrace bench_growth_get_small(const BenchGrowth *growth);
+
+/* A row with the large trace's cost, and its ratios to the small one's. */
+void bench_report_growth(const Bench *bench, const BenchGrowth *growth, const char *work,
+                         BenchCost small, BenchCost large);

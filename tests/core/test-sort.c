@@ -48,9 +48,26 @@ static void test_doubles(void) {
     g_assert_cmpint(rl_sort_key_of_double(-0.0), ==, rl_sort_key_of_double(0));
 }
 
+static void test_search_from_any_guess(void) {
+    enum { N_ITEMS = 40 };
+    Item items[N_ITEMS];
+    for (int64_t i = 0; i < N_ITEMS; i++)
+        items[i] = (Item){.key = i / 3 * 2};
+    for (size_t n = 0; n <= N_ITEMS; n++)
+        for (int64_t key = -1; key < N_ITEMS; key++) {
+            size_t n_before = 0;
+            while (n_before < n && items[n_before].key < key)
+                n_before++;
+            for (size_t guess = 0; guess <= n + 1; guess++)
+                g_assert_cmpuint(rl_times_before_near(items, n, sizeof *items, key, guess), ==,
+                                 n_before);
+        }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/sort/against-glib", test_against_glib);
     g_test_add_func("/sort/doubles", test_doubles);
+    g_test_add_func("/sort/search-from-any-guess", test_search_from_any_guess);
     return g_test_run();
 }

@@ -1,4 +1,5 @@
 #include "analysis/rl-wait-report.h"
+#include "analysis/rl-wait-tour.h"
 #include "rl-test-run.h"
 
 #include <inttypes.h>
@@ -334,30 +335,75 @@ static void play_step(Play *play, GRand *rand) {
     }
 }
 
+static RlRun *play_program(Play *play, GRand *rand, int n_steps, gboolean is_skewed) {
+    *play = (Play){.builder = rl_builder_new()};
+    for (int32_t rank = 0; rank < N_RANKS; rank++) {
+        play->skew_ns[rank] = is_skewed ? g_rand_int_range(rand, 0, 300) : 0;
+        spend(play, rank, "MPI_Init", 0, 1);
+    }
+    for (int step = 0; step < n_steps; step++)
+        play_step(play, rand);
+    return rl_test_finish(play->builder);
+}
+
 static void test_random_programs(void) {
     for (guint32 seed = 0; seed < 200; seed++) {
         g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
         const gboolean is_skewed = seed % 2 == 1;
-        Play play = {.builder = rl_builder_new()};
-        for (int32_t rank = 0; rank < N_RANKS; rank++) {
-            play.skew_ns[rank] = is_skewed ? g_rand_int_range(rand, 0, 300) : 0;
-            spend(&play, rank, "MPI_Init", 0, 1);
-        }
-        for (int step = 0; step < 300; step++)
-            play_step(&play, rand);
-        g_autoptr(RlRun) run = rl_test_finish(play.builder);
+        Play play;
+        g_autoptr(RlRun) run = play_program(&play, rand, 300, is_skewed);
         const RlWaits *waits = rl_waits_get(run);
         for (uint32_t lane = 0; lane < N_RANKS && !is_skewed; lane++)
-            g_assert_cmpint(rl_waits_sum_until(waits, lane, run->span.to_ns), ==,
+            g_assert_cmpint(rl_waits_sum_until(waits, lane, run->span.to_ns, 0), ==,
                             play.waited_ns[lane]);
         for (guint i = 0; i < waits->path->len && !is_skewed; i++) {
             const RlPathStep *step = &g_array_index(waits->path, RlPathStep, i);
-            g_assert_cmpint(rl_waits_sum_until(waits, step->lane, step->from_ns), ==,
-                            rl_waits_sum_until(waits, step->lane, step->to_ns));
+            g_assert_cmpint(rl_waits_sum_until(waits, step->lane, step->from_ns, 0), ==,
+                            rl_waits_sum_until(waits, step->lane, step->to_ns, 0));
         }
         check_sums(run, &all);
         check_sums(run, &(RlSelection){NULL, {g_rand_int_range(rand, 0, 900), 1000}});
     }
+}
+
+/* A stored run is mapped unchecked, so its bins may be in any order. */
+static void reverse_arrows(RlRun *run) {
+    for (size_t b = 0; b < run->n_arrow_bins; b++) {
+        RlArrow *arrows = (RlArrow *)run->arrow_bins[b].arrows;
+        for (size_t i = 0, n = run->arrow_bins[b].n_arrows; i < n / 2; i++) {
+            const RlArrow held = arrows[i];
+            arrows[i] = arrows[n - 1 - i];
+            arrows[n - 1 - i] = held;
+        }
+    }
+}
+
+/* Long enough for several batches of arrows, several slices of waits, and threads. */
+static void test_long_program(gconstpointer is_reversed) {
+    g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+    Play play;
+    g_autoptr(RlRun) run = play_program(&play, rand, 60000, FALSE);
+    if (is_reversed)
+        reverse_arrows(run);
+    const RlWaits *waits = rl_waits_get(run);
+    g_assert_cmpuint(waits->counts.n_messages, ==, run->n_arrows);
+    for (uint32_t lane = 0; lane < N_RANKS; lane++)
+        g_assert_cmpint(rl_waits_sum_until(waits, lane, run->span.to_ns, 0), ==,
+                        play.waited_ns[lane]);
+    g_autofree guint8 *n_visits = g_new0(guint8, waits->n_waits);
+    for (size_t share = 0; share < RL_N_WAIT_SHARES; share++) {
+        RlWaitTour tour = rl_wait_tour_start(waits, share);
+        g_assert_cmpuint(tour.n_slices, >, 2);
+        for (uint32_t i; rl_wait_tour_next(&tour, &i);)
+            n_visits[i]++;
+    }
+    for (uint32_t i = 0; i < waits->n_waits; i++) {
+        const RlWait *wait = &waits->waits[i];
+        g_assert_cmpuint(n_visits[i], ==, 1);
+        g_assert_cmpuint(wait->partner_end, ==,
+                         rl_waits_find_after(waits, wait->partner_lane, wait->partner_ns));
+    }
+    check_sums(run, &all);
 }
 
 /* No walk may recurse along it. */
@@ -389,6 +435,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/waits/deadlock", test_deadlock);
     g_test_add_func("/waits/threads", test_threads);
     g_test_add_func("/waits/random-programs", test_random_programs);
+    g_test_add_data_func("/waits/long-program", NULL, test_long_program);
+    g_test_add_data_func("/waits/arrows-out-of-order", "reversed", test_long_program);
     g_test_add_func("/waits/long-chain", test_long_chain);
     return g_test_run();
 }
