@@ -332,7 +332,8 @@ void rl_headline_add_attributes(RlHeadline *headline, const RlAttributeDiff *dif
     const Part parts[] = {plain("{count}", rl_text_dup_count(n)),
                           {"{names}", g_string_free(names, FALSE), {.kind = RL_LINK_ATTRIBUTES}}};
     say(headline,
-        ngettext("{count} attribute differs ({names}).", "{count} attributes differ ({names}).", n),
+        ngettext("Also, {count} attribute differs ({names}).",
+                 "Also, {count} attributes differ ({names}).", n),
         parts, G_N_ELEMENTS(parts));
 }
 

@@ -101,6 +101,7 @@ static void on_view_changed(RlHeadlineBar *self, guint changes) {
     if (!(changes & RL_VIEW_RUNS))
         return;
     g_clear_pointer(&self->answer, free_answer);
+    gtk_label_set_attributes(self->label, NULL);
     gtk_label_set_text(self->label, _("Comparing the runs…"));
 }
 

@@ -45,7 +45,7 @@ RlChainLayer *rl_chain_layer_new(RlScene *scene, const RlTheme *theme, const RlL
     if (asked == RL_NO_WAIT)
         return NULL;
     RlChainLayer *layer = g_new(RlChainLayer, 1);
-    *layer = (RlChainLayer){.pen = {scene, theme, layout, panel, why->run, waits},
+    *layer = (RlChainLayer){.pen = {scene, theme, layout, panel, why->run, waits, FALSE},
                             .chain = rl_chain_follow(waits, asked),
                             .lit = g_array_new(FALSE, FALSE, sizeof(RlRect))};
     layer->has_work = light(&layer->pen, layer->lit, layer->chain.lane, layer->chain.work);
@@ -137,8 +137,9 @@ static void add_link(const RlWaitPen *pen, const RlWait *wait, int64_t from_ns, 
     g_array_append_val(lines, riser);
 }
 
-void rl_chain_layer_add_links(const RlChainLayer *layer, GArray *lit, GArray *lines) {
+void rl_chain_layer_add_links(RlChainLayer *layer, gboolean has_names, GArray *lit, GArray *lines) {
     const RlWaitPen *pen = &layer->pen;
+    layer->pen.has_names = has_names;
     rl_scene_begin_group(pen->scene, "why", &pen->panel->lanes);
     if (layer->has_work)
         rl_scene_add_outline(pen->scene, g_array_index(layer->lit, RlRect, 0),

@@ -197,10 +197,10 @@ static void add_over_states(RlScene *scene, const RlTheme *theme, const RlLayout
     g_autoptr(RlChainLayer) chain = rl_chain_layer_new(scene, theme, layout, panel);
     if (chain)
         rl_chain_layer_add_veil(chain, wide);
-    rl_state_names_add(scene, wide, &layout->state->wait_marks);
-    rl_path_layer_draw(scene, theme, layout, panel, crowding->lines);
+    const gboolean has_names = rl_state_names_add(scene, wide, &layout->state->wait_marks);
+    rl_path_layer_draw(scene, theme, layout, panel, has_names, crowding->lines);
     if (chain)
-        rl_chain_layer_add_links(chain, crowding->lit, crowding->lines);
+        rl_chain_layer_add_links(chain, has_names, crowding->lit, crowding->lines);
 }
 
 /* A panel of two runs says it in its heading. */

@@ -90,10 +90,10 @@ static void add_path(const RlWaitPen *pen, GArray *lines) {
 }
 
 void rl_path_layer_draw(RlScene *scene, const RlTheme *theme, const RlLayout *layout,
-                        const RlPanelLayout *panel, GArray *lines) {
+                        const RlPanelLayout *panel, gboolean has_names, GArray *lines) {
     for (guint r = panel->panel.run; r < panel->panel.run + panel->panel.n_runs; r++) {
-        const RlWaitPen pen = {scene, theme, layout,
-                               panel, r,     rl_waits_peek(layout->state->runs[r])};
+        const RlWaitPen pen = {
+            scene, theme, layout, panel, r, rl_waits_peek(layout->state->runs[r]), has_names};
         if (pen.waits && layout->state->wait_marks.shows_path)
             add_path(&pen, lines);
     }

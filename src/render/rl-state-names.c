@@ -19,8 +19,9 @@ double rl_state_names_get_depth(const RlScene *scene, double band_height) {
                : get_middle(font, band_height, TRUE) + name_height * font / 2;
 }
 
-void rl_state_names_add(RlScene *scene, const GArray *wide, const RlWaitMarks *marks) {
+gboolean rl_state_names_add(RlScene *scene, const GArray *wide, const RlWaitMarks *marks) {
     const double font = scene->font_size;
+    gboolean has_names = FALSE;
     rl_scene_begin_group(scene, "state-names", NULL);
     for (guint i = 0; i < wide->len; i++) {
         const RlWideState *item = &g_array_index(wide, RlWideState, i);
@@ -42,8 +43,10 @@ void rl_state_names_add(RlScene *scene, const GArray *wide, const RlWaitMarks *m
         rl_scene_add_rect(scene, (RlRect){at.x - width / 2, at.y - height / 2, width, height},
                           rl_fill_get_color(item->color));
         rl_scene_add_text(scene, at, fitted, RL_TEXT_CENTER, item->ink)->rect = item->rect;
+        has_names = TRUE;
     }
     rl_scene_end_group(scene);
+    return has_names;
 }
 
 /* The nearest shift within the state that leaves the text clear, or NAN. */

@@ -12,8 +12,8 @@ typedef struct {
 } RlWideState;
 
 /* Writes the names that fit. Each has its state's colour behind it, so no arrow strikes it out.
- * They stand higher if the marks draw lines along the lanes. */
-void rl_state_names_add(RlScene *scene, const GArray *wide, const RlWaitMarks *marks);
+ * They stand higher if the marks draw lines along the lanes. Returns whether any fits. */
+gboolean rl_state_names_add(RlScene *scene, const GArray *wide, const RlWaitMarks *marks);
 
 typedef gboolean (*RlStrikes)(RlRect text, gconstpointer data);
 

@@ -45,7 +45,7 @@ double rl_wait_pen_get_thickness(const RlScene *scene) {
 double rl_wait_pen_get_line_y(const RlWaitPen *pen, RlBand band) {
     const double height = band.bottom - band.top,
                  margin = 1.5 * rl_wait_pen_get_thickness(pen->scene),
-                 names = rl_state_names_get_depth(pen->scene, height);
+                 names = pen->has_names ? rl_state_names_get_depth(pen->scene, height) : 0;
     return rl_wait_pen_keep_near(
         pen, band.top + (names > 0 ? MIN(MAX(0.6 * height,
                                              names + margin + rl_scene_get_hairline(pen->scene)),

@@ -11,6 +11,7 @@ typedef struct {
     const RlPanelLayout *panel;
     guint run;
     const RlWaits *waits;
+    gboolean has_names; /* Some state in the panel has its name on it. */
 } RlWaitPen;
 
 /* Both keep near the panel, since a place far outside is too large for cairo. */
@@ -20,7 +21,7 @@ double rl_wait_pen_keep_near(const RlWaitPen *pen, double y);
 /* FALSE for a lane that the panel does not show. An expanded one is all its rows. */
 gboolean rl_wait_pen_find_band(const RlWaitPen *pen, uint32_t lane, RlBand *band);
 
-/* Where a line runs along a band: near its middle, and clear of the names. */
+/* Where a line runs along a band: near its middle, and clear of the panel's names. */
 double rl_wait_pen_get_line_y(const RlWaitPen *pen, RlBand band);
 
 double rl_wait_pen_get_thickness(const RlScene *scene);

@@ -23,6 +23,7 @@ foreach name : [
   'window-popovers',
   'window-reload',
   'window-saved',
+  'window-size',
   'window-tooltips',
   'window-waits',
   'window-walk',

@@ -96,6 +96,23 @@ static void test_path_is_inside(Picture *self, gconstpointer data G_GNUC_UNUSED)
     g_assert_false(rl_rects_meet(line, rl_test_find_text(self->scene, "solve")[-1].rect, 0));
 }
 
+/* The lanes are high enough for names, but the states are too narrow. */
+static void test_path_without_names(Picture *self, gconstpointer data G_GNUC_UNUSED) {
+    RlBuilder *builder = rl_builder_new();
+    for (int32_t rank = 0; rank < 4; rank++)
+        for (int64_t at_ms = 0; at_ms < 200; at_ms++)
+            rl_test_add_state(builder, rank, "MPI_Send", at_ms * ms, (at_ms + 1) * ms);
+    g_autoptr(RlRun) run = rl_test_finish(builder);
+    rl_waits_get(run);
+    rl_view_set_runs(self->view, run, NULL);
+    rl_view_set_wait_marks(self->view, &(RlWaitMarks){.shows_path = TRUE});
+    draw(self, FALSE);
+    const RlBand band = rl_layout_get_band(&self->frame->layout.panels[0], 0);
+    const RlRect line = find_group(self, "critical-path")[1].rect;
+    g_assert_cmpfloat(band.bottom - band.top, >, 2 * self->scene->font_size);
+    g_assert_cmpfloat_with_epsilon(line.y + line.height / 2, (band.top + band.bottom) / 2, 1);
+}
+
 static void test_pinned(Picture *self, gconstpointer data G_GNUC_UNUSED) {
     rl_lane_set_toggle(rl_view_get_lane_choices(self->view)->pinned,
                        &rl_view_get_state(self->view)->runs[0]->lanes[2]);
@@ -178,6 +195,7 @@ int main(int argc, char **argv) {
 #define ADD(name, test) g_test_add("/wait-marks/" name, Picture, NULL, set_up, test, tear_down)
     ADD("names-show", test_names_show);
     ADD("path-is-inside", test_path_is_inside);
+    ADD("path-without-names", test_path_without_names);
     ADD("pinned", test_pinned);
     ADD("callout-keeps-off", test_callout_keeps_off);
     ADD("name-moves-aside", test_name_moves_aside);
