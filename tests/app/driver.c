@@ -205,3 +205,18 @@ static void run_test(gconstpointer data) {
 void driver_add_test(const char *path, void (*test)(Driver *driver)) {
     g_test_add_data_func_full(path, g_memdup2(&test, sizeof test), run_test, g_free);
 }
+
+cairo_surface_t *driver_paint_timeline(Driver *driver) {
+    GtkWidget *timeline = GTK_WIDGET(rl_window_get_timeline(driver->window));
+    GtkSnapshot *snapshot = gtk_snapshot_new();
+    GTK_WIDGET_GET_CLASS(timeline)->snapshot(timeline, snapshot);
+    g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_ARGB32, gtk_widget_get_width(timeline), gtk_widget_get_height(timeline));
+    cairo_t *cr = cairo_create(image);
+    gsk_render_node_draw(node, cr);
+    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+    cairo_destroy(cr);
+    cairo_surface_flush(image);
+    return image;
+}

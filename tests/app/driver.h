@@ -44,6 +44,9 @@ GtkWidget *driver_find_widget(GtkWidget *root, GType type);
 /* Whether a mapped label below the root holds this text. */
 gboolean driver_shows(GtkWidget *root, const char *text);
 
+/* The timeline as it would be painted now. Fails the test if cairo fails. */
+cairo_surface_t *driver_paint_timeline(Driver *driver);
+
 /* Types a path into the file chooser that is opening, and accepts it. */
 void driver_choose(Driver *driver, const char *path);
 

@@ -65,6 +65,34 @@ static void test_callout(Driver *driver) {
     g_assert_false(rl_view_get_note(driver->view, 0)->is_placed);
 }
 
+static char *dup_checksum(Driver *driver, RlRect box) {
+    driver_settle(driver);
+    cairo_surface_t *image = driver_paint_timeline(driver);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    const size_t stride = (size_t)cairo_image_surface_get_stride(image);
+    for (size_t y = (size_t)box.y + 1; y + 1 < (size_t)(box.y + box.height); y++)
+        g_checksum_update(
+            sum, cairo_image_surface_get_data(image) + y * stride + 4 * ((size_t)box.x + 1),
+            4 * ((gssize)box.width - 2));
+    cairo_surface_destroy(image);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static void test_label_is_not_veiled(Driver *driver) {
+    driver_open(driver, "heat-slow.clog2", NULL);
+    driver_point_at(driver, 5, 600000000);
+    type_note(driver, "m", "legible", "Return");
+    const RlRect label = get_label(driver, 0).box,
+                 beside = {label.x + 2 * label.width, label.y, label.width, label.height};
+    g_autofree char *label_before = dup_checksum(driver, label),
+                    *beside_before = dup_checksum(driver, beside);
+    rl_view_mark(driver->view, &(RlRange){100000000, 200000000});
+    g_autofree char *label_after = dup_checksum(driver, label),
+                    *beside_after = dup_checksum(driver, beside);
+    g_assert_cmpstr(label_after, ==, label_before);
+    g_assert_cmpstr(beside_after, !=, beside_before);
+}
+
 static void test_span_and_line(Driver *driver) {
     driver_open(driver, "heat-slow.clog2", NULL);
     rl_view_mark(driver->view, &(RlRange){200000000, 500000000});
@@ -141,6 +169,7 @@ static void test_late_motion(Driver *driver) {
 int main(int argc, char **argv) {
     driver_init(&argc, &argv);
     driver_add_test("/notes/callout", test_callout);
+    driver_add_test("/notes/label-is-not-veiled", test_label_is_not_veiled);
     driver_add_test("/notes/span-and-line", test_span_and_line);
     driver_add_test("/notes/close-while-editing", test_close_while_editing);
     driver_add_test("/notes/late-motion", test_late_motion);

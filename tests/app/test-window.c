@@ -33,17 +33,7 @@ static void jump_out_from(Driver *driver, int64_t span_ns) {
     rl_view_move_to(driver->view, (RlRange){500 * MS, 500 * MS + span_ns});
     driver_settle(driver);
     rl_view_fit(driver->view);
-    GtkWidget *timeline = GTK_WIDGET(rl_window_get_timeline(driver->window));
-    GtkSnapshot *snapshot = gtk_snapshot_new();
-    GTK_WIDGET_GET_CLASS(timeline)->snapshot(timeline, snapshot);
-    g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
-    cairo_surface_t *image = cairo_image_surface_create(
-        CAIRO_FORMAT_ARGB32, gtk_widget_get_width(timeline), gtk_widget_get_height(timeline));
-    cairo_t *cr = cairo_create(image);
-    gsk_render_node_draw(node, cr);
-    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
-    cairo_destroy(cr);
-    cairo_surface_destroy(image);
+    cairo_surface_destroy(driver_paint_timeline(driver));
 }
 
 static void test_far_jump(Driver *driver) {
