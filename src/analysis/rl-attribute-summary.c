@@ -4,11 +4,30 @@
 
 #include <glib/gi18n.h>
 
-gboolean rl_attribute_summary_init(RlAttributeSummary *summary, const RlAttributeDiff *diff,
-                                   size_t index, size_t max_value_bytes) {
+static gboolean is_timestamp(const RlAttribute *attribute) {
+    enum { MAX_BYTES = 40 };
+    g_autoptr(GString) text = g_string_new(NULL);
+    rl_spelling_append_attribute(text, attribute, MAX_BYTES);
+    g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text->str, zone);
+    return time != NULL;
+}
+
+GArray *rl_attribute_summary_pick(const RlAttributeDiff *diff, size_t max_rows) {
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autoptr(GArray) stamps = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < rl_attribute_diff_get_n_rows(diff) && rows->len < max_rows; i++) {
+        const RlDiffRow *row = rl_attribute_diff_get_row(diff, i);
+        if (row->status != RL_DIFF_SAME && row->status != RL_DIFF_UNREADABLE)
+            g_array_append_vals(
+                row->status == RL_DIFF_CHANGED && is_timestamp(row->a) ? stamps : rows, &i, 1);
+    }
+    return g_array_append_vals(rows, stamps->data, (guint)MIN(stamps->len, max_rows - rows->len));
+}
+
+void rl_attribute_summary_init(RlAttributeSummary *summary, const RlAttributeDiff *diff,
+                               size_t index, size_t max_value_bytes) {
     const RlDiffRow *row = rl_attribute_diff_get_row(diff, index);
-    if (row->status == RL_DIFF_SAME || row->status == RL_DIFF_UNREADABLE)
-        return FALSE;
     /* Two long arrays can start alike, so the one element that differs stands for them. */
     g_autoptr(GArray) pairs =
         row->n_differences == 1
@@ -33,7 +52,6 @@ gboolean rl_attribute_summary_init(RlAttributeSummary *summary, const RlAttribut
         else
             rl_diff_row_append_cell(summary->values[r], row, side, max_value_bytes);
     }
-    return TRUE;
 }
 
 void rl_attribute_summary_clear(RlAttributeSummary *summary) {

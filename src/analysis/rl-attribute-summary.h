@@ -9,9 +9,13 @@ typedef struct {
     GString *values[2]; /* In A and in B. */
 } RlAttributeSummary;
 
-/* FALSE, with the summary untouched, unless that row of the diff is a difference. */
-gboolean rl_attribute_summary_init(RlAttributeSummary *summary, const RlAttributeDiff *diff,
-                                   size_t index, size_t max_value_bytes);
+/* The first differences, as size_t rows of the diff. Timestamps come last, since they differ
+ * between any two runs. */
+GArray *rl_attribute_summary_pick(const RlAttributeDiff *diff, size_t max_rows);
+
+/* For a row that is a difference. */
+void rl_attribute_summary_init(RlAttributeSummary *summary, const RlAttributeDiff *diff,
+                               size_t index, size_t max_value_bytes);
 
 /* It may be all zeros. */
 void rl_attribute_summary_clear(RlAttributeSummary *summary);

@@ -240,6 +240,36 @@ RlChain rl_chain_follow(const RlWaits *waits, uint32_t wait) {
     return chain;
 }
 
+uint32_t rl_chain_find_end(const RlWaits *waits, uint32_t wait, const RlSelection *selection) {
+    g_autoptr(GHashTable) sums = g_hash_table_new(NULL, NULL); /* By wait: its chain's time. */
+    /* By lane: one past its last wait that is on such a chain. */
+    g_autofree uint32_t *ends = g_new0(uint32_t, waits->run->n_lanes);
+    uint32_t end = wait, k = 0;
+    size_t most_ns = 0;
+    while (waits->order[k] != wait)
+        k++;
+    for (; k < waits->n_waits; k++) {
+        const uint32_t number = waits->order[k];
+        const RlWait *own = &waits->waits[number];
+        const uint32_t known = ends[own->partner_lane];
+        gpointer before_ns = NULL;
+        if (number != wait &&
+            (known == 0 || waits->waits[known - 1].to_ns <= own->level_ns ||
+             !g_hash_table_lookup_extended(sums, GUINT_TO_POINTER(find_next(waits, own)), NULL,
+                                           &before_ns)))
+            continue;
+        const size_t sum_ns = GPOINTER_TO_SIZE(before_ns) + (size_t)rl_wait_get_length(own);
+        g_hash_table_insert(sums, GUINT_TO_POINTER(number), GSIZE_TO_POINTER(sum_ns));
+        ends[own->lane] = number + 1;
+        if (sum_ns > most_ns && rl_wait_clip(own, selection->range) > 0 &&
+            rl_selection_has_lane(selection, &waits->run->lanes[own->lane])) {
+            most_ns = sum_ns;
+            end = number;
+        }
+    }
+    return end;
+}
+
 void rl_chain_clear(RlChain *chain) { g_clear_pointer(&chain->waits, g_array_unref); }
 
 const char *rl_blame_get_name(const RlRun *run, uint32_t category, gboolean is_translated) {

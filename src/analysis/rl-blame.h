@@ -31,5 +31,8 @@ RlChain rl_chain_follow(const RlWaits *waits, uint32_t wait);
 void rl_chain_clear(RlChain *chain);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlChain, rl_chain_clear)
 
+/* The selected wait whose chain leads back to this wait through the most waiting; else this one. */
+uint32_t rl_chain_find_end(const RlWaits *waits, uint32_t wait, const RlSelection *selection);
+
 /* A category's name, or what stands for the two that are none; translated or for programs. */
 const char *rl_blame_get_name(const RlRun *run, uint32_t category, gboolean is_translated);

@@ -2,6 +2,7 @@
 
 #include "analysis/rl-consequences.h"
 #include "analysis/rl-iterations.h"
+#include "analysis/rl-trends.h"
 #include "base/rl-column.h"
 
 enum { ENOUGH_MESSAGES = 20000 };
@@ -132,6 +133,19 @@ static void blame_work(RlComparison *self, const GArray *suspects, guint8 *marks
     }
 }
 
+/* The mean over the ranks of the time outside MPI. */
+static double get_work(const RlComparison *self, guint run) {
+    const RlEfficiency *efficiency = &self->efficiencies[run];
+    return (double)self->lengths_ns[run] *
+           (efficiency->is_known ? efficiency->factors[RL_FACTOR_PARALLEL] : 1);
+}
+
+/* A run that is behind brings more of its program into a range. Then the gap was opened earlier. */
+static gboolean is_unpaired(const RlComparison *self, RlRange range) {
+    return self->lengths_differ && rl_trends_are_clipped(self->runs[0], self->runs[1], range) &&
+           get_work(self, self->slow) >= 1.25 * get_work(self, !self->slow);
+}
+
 static void find_cause(RlComparison *self, const GArray *suspects, const RlSelection *selection) {
     g_autofree guint8 *marks = g_new0(guint8, self->runs[self->slow]->n_lanes + 1);
     const size_t n_shared = mark_shared(self, selection, marks);
@@ -142,9 +156,12 @@ static void find_cause(RlComparison *self, const GArray *suspects, const RlSelec
         explained_ns += (double)g_array_index(suspects, RlSuspect, i).change_ns;
         is_repeated |= g_array_index(suspects, RlSuspect, i).kind == RL_SUSPECT_MORE_OFTEN;
     }
-    if (self->lengths_differ && explained_ns < gap_ns / 4 && !is_repeated)
+    const gboolean is_behind = is_unpaired(self, selection->range);
+    if (self->lengths_differ && !is_behind && explained_ns < gap_ns / 4 && !is_repeated)
         find_wait(self, marks, gap_ns / 2);
-    if (self->wait) {
+    if (is_behind && explained_ns <= MIN(gap_ns, (double)self->lengths_ns[!self->slow]) / 4) {
+        self->cause = RL_CAUSE_UNPAIRED;
+    } else if (self->wait) {
         self->cause = RL_CAUSE_NETWORK;
         for (guint r = 0; r < 2; r++)
             self->latencies_ns[r] = find_latency(self->runs[r], selection);
@@ -170,6 +187,8 @@ RlComparison *rl_comparison_new(const RlRun *a, const RlRun *b, const RlSelectio
         self->efficiencies[r] = rl_efficiency_compute(self->runs[r], selection);
     }
     const int64_t gap_ns = self->lengths_ns[1] - self->lengths_ns[0];
+    self->fills_range = selection->range.from_ns >= MAX(a->span.from_ns, b->span.from_ns) &&
+                        selection->range.to_ns <= MIN(a->span.to_ns, b->span.to_ns);
     /* What B has gained looks like scatter to a search for what it has lost, so search both ways.
      */
     GArray *suspects[2] = {NULL, NULL};

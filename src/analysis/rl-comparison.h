@@ -11,8 +11,9 @@ typedef enum {
     RL_CAUSE_ALL_LANES,
     RL_CAUSE_MORE_OFTEN,
     RL_CAUSE_NEW_STATE,
-    RL_CAUSE_NETWORK, /* MPI calls take longer, and no work accounts for it. */
-    RL_CAUSE_UNCLEAR, /* The lengths differ, and nothing stands out. */
+    RL_CAUSE_NETWORK,  /* MPI calls take longer, and no work accounts for it. */
+    RL_CAUSE_UNCLEAR,  /* The lengths differ, and nothing stands out. */
+    RL_CAUSE_UNPAIRED, /* The range holds work of the slower run that it lacks of the other. */
 } RlCause;
 
 /* Index 0 is run A and 1 is run B. It borrows the runs, and never changes. */
@@ -20,6 +21,7 @@ typedef struct {
     const RlRun *runs[2];
     RlRange ranges[2]; /* Each run within the selection. */
     int64_t lengths_ns[2];
+    gboolean fills_range;      /* Both do, so their lengths are the range's. */
     size_t n_ranks[2];         /* That pass the filter. */
     GArray *by_name, *by_lane; /* RlChange. */
     GArray *suspects;          /* RlSuspect: the work that grew in B. */

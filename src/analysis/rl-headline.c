@@ -1,5 +1,6 @@
 #include "analysis/rl-headline.h"
 
+#include "analysis/rl-attribute-summary.h"
 #include "base/rl-column.h"
 #include "base/rl-text.h"
 
@@ -102,7 +103,11 @@ static void say_lengths(RlHeadline *self, const RlComparison *comparison) {
         plain("{share}", dup_growth((double)lengths_ns[0], (double)gap_ns)),
     };
     const char *sentence = _("B is {gap} slower, by {share}.");
-    if (comparison->cause == RL_CAUSE_NONE && gap_ns == 0)
+    if (comparison->fills_range)
+        sentence = comparison->cause == RL_CAUSE_NONE
+                       ? _("Both runs fill the range, and no work in it grew by more than noise.")
+                       : _("Both runs fill the range.");
+    else if (comparison->cause == RL_CAUSE_NONE && gap_ns == 0)
         sentence = _("B takes as long as A, and no work grew by more than noise.");
     else if (comparison->cause == RL_CAUSE_NONE)
         sentence = _("The runs differ only by noise: their lengths are {gap} apart.");
@@ -284,7 +289,7 @@ static void say_efficiency(RlHeadline *self, const RlComparison *comparison) {
     const RlFactor factor = balance >= communication ? RL_FACTOR_BALANCE : RL_FACTOR_COMMUNICATION;
     const RlEfficiency *runs = comparison->efficiencies;
     const Part parts[] = {
-        {"{factor}", g_strdup(rl_factor_get_title(factor)), {.kind = RL_LINK_WAITS}},
+        {"{factor}", g_strdup(rl_factor_get_title(factor)), {.kind = RL_LINK_EFFICIENCY}},
         plain("{a}", g_strdup_printf(_("%.0f %%"), 100 * runs[0].factors[factor])),
         plain("{b}", g_strdup_printf(_("%.0f %%"), 100 * runs[1].factors[factor]))};
     say(self,
@@ -308,7 +313,12 @@ RlHeadline *rl_headline_new(const RlComparison *comparison) {
         say_wait(self, comparison);
     if (comparison->cause == RL_CAUSE_UNCLEAR)
         say(self, _("No single state accounts for it."), NULL, 0);
-    if (comparison->lengths_differ)
+    if (comparison->cause == RL_CAUSE_UNPAIRED)
+        say(self,
+            _("In the range, the runs are at different points of their work; widen it to tell "
+              "why."),
+            NULL, 0);
+    if (comparison->lengths_differ || comparison->fills_range)
         say_efficiency(self, comparison);
     if (comparison->lengths_differ && comparison->culprits->len == 0 &&
         comparison->n_ranks[comparison->slow] < comparison->runs[comparison->slow]->n_ranks)
@@ -321,12 +331,11 @@ void rl_headline_add_attributes(RlHeadline *headline, const RlAttributeDiff *dif
     if (n == 0)
         return;
     GString *names = g_string_new(NULL);
-    for (size_t i = 0, n_listed = 0; n_listed < MIN(n, MAX_LISTED); i++) {
-        const RlDiffRow *row = rl_attribute_diff_get_row(diff, i);
-        if (row->status == RL_DIFF_SAME || row->status == RL_DIFF_UNREADABLE)
-            continue;
+    g_autoptr(GArray) picked = rl_attribute_summary_pick(diff, MAX_LISTED);
+    for (guint i = 0; i < picked->len; i++) {
+        const RlDiffRow *row = rl_attribute_diff_get_row(diff, g_array_index(picked, size_t, i));
         g_autofree char *name = rl_text_dup_short(rl_diff_row_get_either(row)->name, 24);
-        g_string_append_printf(names, "%s%s", n_listed++ > 0 ? ", " : "", name);
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
     }
     g_string_append(names, n > MAX_LISTED ? ", …" : "");
     const Part parts[] = {plain("{count}", rl_text_dup_count(n)),

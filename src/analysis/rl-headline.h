@@ -11,6 +11,7 @@ typedef enum {
     RL_LINK_STATE, /* The state that `edge` begins on the lane. */
     RL_LINK_ATTRIBUTES,
     RL_LINK_WAITS,
+    RL_LINK_EFFICIENCY,
 } RlLinkKind;
 
 typedef struct {

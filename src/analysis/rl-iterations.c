@@ -114,3 +114,11 @@ GPtrArray *rl_iterations_propose(const RlRun *a, const RlRun *b, guint max_names
         g_ptr_array_add(names, (gpointer)a->categories[g_array_index(order, uint32_t, i)].name);
     return names;
 }
+
+guint rl_iterations_count_whole(const GArray *times_ns) {
+    if (times_ns->len < 3)
+        return MAX(times_ns->len, 1) - 1;
+    const int64_t *last = &g_array_index(times_ns, int64_t, times_ns->len - 1);
+    const gboolean is_partial = (double)(last[0] - last[-1]) < 0.75 * (double)(last[-1] - last[-2]);
+    return times_ns->len - (is_partial ? 2 : 1);
+}

@@ -8,6 +8,10 @@
  * Empty if the run has no such state. */
 GArray *rl_iterations_find(const RlRun *run, const char *name);
 
+/* How many iterations such times bound. A state that fills only a part of each iteration does not
+ * tell where the last one ends. */
+guint rl_iterations_count_whole(const GArray *times_ns);
+
 /* The names, at most max_names and borrowed from a, of the states that repeat alike on the lanes
  * of both runs, the likeliest to be the main loop first. b may be NULL. */
 GPtrArray *rl_iterations_propose(const RlRun *a, const RlRun *b, guint max_names);

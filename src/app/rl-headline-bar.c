@@ -1,9 +1,9 @@
 #include "app/rl-headline-bar.h"
 
 #include "app/rl-follow.h"
+#include "app/rl-pane-parts.h"
 #include "app/rl-query.h"
 #include "app/rl-shared.h"
-#include "render/rl-scene.h"
 
 #include <glib/gi18n.h>
 
@@ -75,8 +75,7 @@ static void show(GtkWidget *pane, gpointer answer, const RlViewState *state G_GN
     self->answer = answer;
     g_autofree char *markup = answer ? dup_markup(answer) : NULL;
     gtk_label_set_markup(self->label, markup ? markup : "");
-    g_autoptr(PangoAttrList) ties = rl_scene_new_unit_ties(gtk_label_get_text(self->label));
-    gtk_label_set_attributes(self->label, ties);
+    rl_pane_tie_numbers(self->label);
 }
 
 static gboolean on_link(RlHeadlineBar *self, const char *address) {
@@ -86,10 +85,12 @@ static gboolean on_link(RlHeadlineBar *self, const char *address) {
     const RlLink *link = &g_array_index(self->answer->headline->links, RlLink, number);
     if (link->kind == RL_LINK_ATTRIBUTES) {
         gtk_widget_activate_action(GTK_WIDGET(self), "win.show-attributes", NULL);
-    } else if (link->kind == RL_LINK_WAITS) {
+    } else if (link->kind == RL_LINK_WAITS || link->kind == RL_LINK_EFFICIENCY) {
         /* The headline's figures are of the whole runs, and the pane's would be of a range. */
         rl_view_mark(self->view, NULL);
-        gtk_widget_activate_action(GTK_WIDGET(self), "win.show-waits", NULL);
+        gtk_widget_activate_action(
+            GTK_WIDGET(self),
+            link->kind == RL_LINK_WAITS ? "win.show-waits" : "win.show-efficiency", NULL);
     } else {
         rl_follow_link(self->view, self->answer->state, link);
     }
@@ -101,8 +102,8 @@ static void on_view_changed(RlHeadlineBar *self, guint changes) {
     if (!(changes & RL_VIEW_RUNS))
         return;
     g_clear_pointer(&self->answer, free_answer);
-    gtk_label_set_attributes(self->label, NULL);
     gtk_label_set_text(self->label, _("Comparing the runs…"));
+    rl_pane_tie_numbers(self->label);
 }
 
 void rl_headline_bar_set_view(RlHeadlineBar *self, RlView *view) {

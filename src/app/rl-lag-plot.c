@@ -65,7 +65,8 @@ static gpointer compute(const RlViewState *state) {
     lags->name = rl_text_dup_short(name, 30);
     for (guint r = 0; r < 2; r++)
         lags->times_ns[r] = rl_iterations_find(state->runs[r], name);
-    lags->n = (int)MIN(lags->times_ns[0]->len, lags->times_ns[1]->len) - 1;
+    lags->n = (int)MIN(rl_iterations_count_whole(lags->times_ns[0]),
+                       rl_iterations_count_whole(lags->times_ns[1]));
     if (lags->n < 1) {
         free_lags(lags);
         return NULL;

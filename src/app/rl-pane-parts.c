@@ -1,6 +1,7 @@
 #include "app/rl-pane-parts.h"
 
 #include "app/rl-swatch.h"
+#include "render/rl-scene.h"
 
 #include <glib/gi18n.h>
 
@@ -23,6 +24,11 @@ char *rl_pane_dup_scope(const RlViewState *state) {
 
 gboolean rl_pane_has_same_runs(RlView *view, const RlViewState *state) {
     return memcmp(rl_view_get_state(view)->runs, state->runs, sizeof state->runs) == 0;
+}
+
+void rl_pane_tie_numbers(GtkLabel *label) {
+    g_autoptr(PangoAttrList) ties = rl_scene_new_unit_ties(gtk_label_get_text(label));
+    gtk_label_set_attributes(label, ties);
 }
 
 GdkRGBA rl_pane_get_ink(GtkWidget *widget) {

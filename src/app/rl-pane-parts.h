@@ -1,4 +1,4 @@
-/* What the Statistics, Messages and Problems panes have in common. */
+/* What the panes and bars have in common. */
 #pragma once
 
 #include "view/rl-view.h"
@@ -10,6 +10,9 @@ char *rl_pane_dup_scope(const RlViewState *state);
 
 /* Whether an answer worked out for the state may still point into the view's runs. */
 gboolean rl_pane_has_same_runs(RlView *view, const RlViewState *state);
+
+/* After setting a wrapping label's text: no line ends between a number and its word. */
+void rl_pane_tie_numbers(GtkLabel *label);
 
 GdkRGBA rl_pane_get_ink(GtkWidget *widget);
 void rl_pane_fill(cairo_t *cr, GdkRGBA color, double alpha, double x, double y, double width,

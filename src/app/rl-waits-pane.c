@@ -15,6 +15,7 @@ struct _RlWaitsPane {
     GtkLabel *scope, *remarks, *notice;
     GtkWidget *summary;
     GtkGrid *figures;
+    AdwFlap *flap;
     GtkStack *stack;
     RlSheet *sheet;
     RlView *view;
@@ -130,7 +131,11 @@ static void on_row_activated(RlWaitsPane *self, guint number) {
     if (!rl_pane_has_same_runs(self->view, lists->state))
         return;
     if (row.wait != RL_NO_WAIT) {
-        const RlWait *wait = &lists->reports[row.run]->waits->waits[row.wait];
+        const RlWaits *waits = lists->reports[row.run]->waits;
+        const RlSelection selection = rl_wait_lists_select(lists, row.run);
+        if (gtk_drop_down_get_selected(self->list) == RL_LIST_CAUSES)
+            row.wait = rl_chain_find_end(waits, row.wait, &selection);
+        const RlWait *wait = &waits->waits[row.wait];
         rl_view_select(self->view,
                        &(RlItem){RL_ITEM_STATE, row.run, wait->lane, .index = wait->edge});
         gtk_widget_activate_action(GTK_WIDGET(self), "win.why", NULL);
@@ -153,6 +158,17 @@ void rl_waits_pane_set_view(RlWaitsPane *self, RlView *view) {
     self->view = g_object_ref(view);
     g_signal_connect_object(view, "changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
     rl_query_attach(&query, GTK_WIDGET(self), view);
+}
+
+/* The flap hides its side when it first finds itself too narrow, so this lasts past a layout. */
+static gboolean reveal_flap(GtkWidget *flap, GdkFrameClock *clock G_GNUC_UNUSED,
+                            gpointer data G_GNUC_UNUSED) {
+    adw_flap_set_reveal_flap(ADW_FLAP(flap), TRUE);
+    return gtk_widget_get_width(flap) == 0;
+}
+
+void rl_waits_pane_show_efficiency(RlWaitsPane *self) {
+    gtk_widget_add_tick_callback(GTK_WIDGET(self->flap), reveal_flap, NULL, NULL);
 }
 
 static gboolean rl_waits_pane_grab_focus(GtkWidget *widget) {
@@ -184,6 +200,7 @@ static void rl_waits_pane_class_init(RlWaitsPaneClass *klass) {
     BIND(notice);
     BIND(summary);
     BIND(figures);
+    BIND(flap);
     BIND(stack);
     BIND(sheet);
 #undef BIND

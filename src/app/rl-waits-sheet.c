@@ -38,13 +38,16 @@ static void free_lists(gpointer data) {
     g_free(lists);
 }
 
+RlSelection rl_wait_lists_select(const RlWaitLists *lists, guint run) {
+    return lists->state->has_marked ? rl_view_state_select_focus(lists->state, run)
+                                    : (RlSelection){lists->state->filter, RL_RANGE_ALL};
+}
+
 GBytes *rl_wait_lists_compute(const RlViewState *state) {
     RlWaitLists *lists = g_new0(RlWaitLists, 1);
     lists->state = rl_view_state_copy(state);
     for (guint r = 0; r < state->n_runs; r++) {
-        const RlSelection selection = state->has_marked
-                                          ? rl_view_state_select_focus(state, r)
-                                          : (RlSelection){state->filter, RL_RANGE_ALL};
+        const RlSelection selection = rl_wait_lists_select(lists, r);
         lists->reports[r] = rl_wait_report_new(rl_waits_get(state->runs[r]), &selection);
     }
     return g_bytes_new_with_free_func(lists, sizeof *lists, free_lists, lists);

@@ -15,6 +15,9 @@ typedef struct {
 /* The lists of the state's focus, as bytes that hold an RlWaitLists. For workers. */
 GBytes *rl_wait_lists_compute(const RlViewState *state);
 
+/* What they cover of a run. */
+RlSelection rl_wait_lists_select(const RlWaitLists *lists, guint run);
+
 guint rl_wait_lists_count(const RlWaitLists *lists, RlWaitList list);
 
 /* A row of any list. */

@@ -64,6 +64,7 @@ static void show(GtkWidget *widget, gpointer data, const RlViewState *state) {
     self->answer = answer;
     gtk_label_set_text(self->label,
                        answer ? answer->story : _("The selection does not wait for another lane."));
+    rl_pane_tie_numbers(self->label);
     gtk_widget_set_visible(self->cause_button, answer != NULL);
     const gboolean wants_sight = self->wants_sight;
     self->wants_sight = FALSE;
@@ -79,6 +80,7 @@ static void on_view_changed(RlWhyBar *self, guint changes) {
     self->wants_sight &= is_asked;
     if (!gtk_widget_get_visible(GTK_WIDGET(self))) {
         gtk_label_set_text(self->label, _("Finding the waits…"));
+        rl_pane_tie_numbers(self->label);
         gtk_widget_hide(self->cause_button);
     }
     gtk_widget_set_visible(GTK_WIDGET(self), is_asked);

@@ -3,6 +3,8 @@
 #include "app/rl-names.h"
 #include "app/rl-window-private.h"
 
+enum { FAIR_TIMELINE_PX = 360 }; /* What a pane leaves when it first opens, if it can. */
+
 static const char *const side_pages[] = {"legend", "details", "attributes", "filter", "notes"};
 
 void rl_window_show_side_page(RlWindow *self, const char *name) {
@@ -38,9 +40,11 @@ static void set_bottom_page(RlWindow *self, const char *name) {
                               g_variant_new_string(is_open ? name : ""));
 }
 
-static void on_show_waits(RlWindow *self, int unused G_GNUC_UNUSED) {
+static void on_show_waits(RlWindow *self, int with_efficiency) {
     set_bottom_page(self, "waits");
     g_settings_set_string(self->settings, "bottom-page", "waits");
+    if (with_efficiency)
+        rl_waits_pane_show_efficiency(self->waits_pane);
 }
 
 static void on_bottom_page(GSimpleAction *action, GVariant *name, gpointer data) {
@@ -96,7 +100,7 @@ static void restore_size(GtkPaned *paned, GParamSpec *spec G_GNUC_UNUSED, gpoint
     g_object_get(paned, "min-position", &least, "max-position", &most, NULL);
     const int position =
         whole - 1 - g_settings_get_int(settings, is_side ? "side-width" : "bottom-height");
-    gtk_paned_set_position(paned, CLAMP(position, least, most));
+    gtk_paned_set_position(paned, CLAMP(MAX(position, FAIR_TIMELINE_PX), least, most));
 }
 
 static gboolean on_close_request(RlWindow *self) {
@@ -120,7 +124,8 @@ void rl_window_add_pane_actions(RlWindow *self) {
         {"show-attributes", on_side_page, 2, RL_NEEDS_RUN},
         {"filter", on_side_page, 3, RL_NEEDS_TIMELINE},
         {"show-notes", on_side_page, 4, RL_NEEDS_TIMELINE},
-        {"show-waits", on_show_waits, 0, RL_NEEDS_TIMELINE},
+        {"show-waits", on_show_waits, FALSE, RL_NEEDS_TIMELINE},
+        {"show-efficiency", on_show_waits, TRUE, RL_NEEDS_TIMELINE},
         {"side-pane", on_side_pane, 0, RL_NEEDS_TIMELINE},
         {"search", on_search, 0, RL_NEEDS_TIMELINE},
         {"next-area", on_next_area, 0, RL_NEEDS_TIMELINE},

@@ -87,18 +87,17 @@ static void write_attributes(const RlAttributeDiff *diff) {
     if (n == 0)
         return;
     RlTable *table = rl_table_new(RL_OUTPUT_TEXT, own, G_N_ELEMENTS(own), NULL, NULL);
-    size_t n_shown = 0;
-    for (size_t i = 0; n_shown < MIN(n, MAX_ATTRIBUTES_IN_TEXT); i++) {
+    g_autoptr(GArray) picked = rl_attribute_summary_pick(diff, MAX_ATTRIBUTES_IN_TEXT);
+    for (guint i = 0; i < picked->len; i++) {
         g_auto(RlAttributeSummary) summary = {0};
-        if (!rl_attribute_summary_init(&summary, diff, i, MAX_VALUE_BYTES))
-            continue;
+        rl_attribute_summary_init(&summary, diff, g_array_index(picked, size_t, i),
+                                  MAX_VALUE_BYTES);
         rl_table_add_text(table, summary.name);
         for (guint r = 0; r < 2; r++)
             rl_table_add_text(table, summary.values[r]->str);
-        n_shown++;
     }
     rl_table_finish(table);
-    rl_cli_write_rest(n - n_shown);
+    rl_cli_write_rest(n - picked->len);
     rl_cli_write_line("");
 }
 

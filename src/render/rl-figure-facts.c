@@ -19,10 +19,11 @@ static RlFigureTable *new_attributes(const RlAttributeDiff *diff) {
         .n_columns = 3,
         .if_empty = C_("changed attributes", "none"),
         .n_all = rl_attribute_diff_get_counts(diff)->n_different};
-    for (size_t i = 0; table->n_rows < MIN(table->n_all, RL_FIGURE_TABLE_MAX_ROWS); i++) {
+    g_autoptr(GArray) picked = rl_attribute_summary_pick(diff, RL_FIGURE_TABLE_MAX_ROWS);
+    for (guint i = 0; i < picked->len; i++) {
         g_auto(RlAttributeSummary) summary = {0};
-        if (!rl_attribute_summary_init(&summary, diff, i, MAX_VALUE_BYTES))
-            continue;
+        rl_attribute_summary_init(&summary, diff, g_array_index(picked, size_t, i),
+                                  MAX_VALUE_BYTES);
         char **cells = table->rows[table->n_rows++].cells;
         cells[0] = rl_text_dup_short(summary.name, MAX_NAME_CHARS);
         for (guint r = 0; r < 2; r++)

@@ -69,13 +69,6 @@ static double get_spare(const Page *page, double share, double n_lines) {
     return page->lanes_height - MAX(share * page->area.height, n_lines * page->scene->font_size);
 }
 
-static double sum_lanes(const RlLayout *layout) {
-    double height = 0;
-    for (guint i = 0; i < layout->n_panels; i++)
-        height += layout->panels[i].panel.is_pinned ? 0 : layout->panels[i].lanes.height;
-    return height;
-}
-
 /* The timeline is laid out on trial, since a lower one moves more labels into its strips. */
 static gboolean can_spare(const Page *page, double height, double share) {
     if (height > get_spare(page, share, 5))
@@ -83,7 +76,7 @@ static gboolean can_spare(const Page *page, double height, double share) {
     RlRect area = page->area;
     area.height -= page->full_height - page->lanes_height + height;
     const RlLayout trial = rl_layout_compute(page->scene, page->state, area, TRUE);
-    return sum_lanes(&trial) >= share * page->area.height;
+    return rl_layout_sum_lanes(&trial) >= share * page->area.height;
 }
 
 static double get_line_height(const Page *page, RlTextStyle style) {
@@ -131,12 +124,13 @@ static void grow_legend(Page *page, double extra) {
 }
 
 /* Small states get another row only while the lanes have their fair share. */
-static void add_legend_rows(Page *page) {
+static void add_legend_rows(Page *page, gboolean for_small_states) {
     const double row = rl_legend_strip_get_row_height(page->scene);
     for (double before = 0; rl_legend_strip_get_height(page->legend) > before;) {
         before = rl_legend_strip_get_height(page->legend);
-        if (can_spare(page, row,
-                      rl_legend_strip_lacks_large_state(page->legend) ? least_share : fair_share))
+        if (rl_legend_strip_lacks_large_state(page->legend)
+                ? can_spare(page, row, least_share)
+                : for_small_states && can_spare(page, row, fair_share))
             grow_legend(page, row);
     }
 }
@@ -259,7 +253,7 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
     const RlLayout trial = rl_layout_compute(page->scene, page->state, page->area, TRUE);
     page->left = trial.left;
     page->width = trial.width;
-    page->lanes_height = page->full_height = sum_lanes(&trial);
+    page->lanes_height = page->full_height = rl_layout_sum_lanes(&trial);
     if (figure->parts & RL_PART_TITLE)
         plan_title(page, figure->title);
     if (figure->parts & RL_PART_LEGEND)
@@ -295,9 +289,11 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
         warn(page, _("the causes of waiting are left out, as they need MPI calls"));
     if (figure->parts & RL_PART_OVERVIEW)
         plan_overview(page);
+    if (page->legend)
+        add_legend_rows(page, FALSE);
     grow_tables(page, 4, least_share);
     if (page->legend)
-        add_legend_rows(page);
+        add_legend_rows(page, TRUE);
     grow_tables(page, RL_FIGURE_TABLE_MAX_ROWS + 1, fair_share);
 }
 

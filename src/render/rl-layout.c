@@ -150,6 +150,13 @@ RlLayout rl_layout_compute(RlScene *scene, const RlViewState *state, RlRect area
     return layout;
 }
 
+double rl_layout_sum_lanes(const RlLayout *layout) {
+    double height = 0;
+    for (guint i = 0; i < layout->n_panels; i++)
+        height += layout->panels[i].panel.is_pinned ? 0 : layout->panels[i].lanes.height;
+    return height;
+}
+
 int64_t rl_layout_get_time(const RlLayout *layout, double x) {
     const RlRange range = layout->state->range;
     const double share = CLAMP((x - layout->left) / layout->width, 0, 1);

@@ -31,6 +31,9 @@ typedef struct {
 RlLayout rl_layout_compute(RlScene *scene, const RlViewState *state, RlRect area,
                            gboolean is_figure);
 
+/* The height of all lanes that are not pinned. */
+double rl_layout_sum_lanes(const RlLayout *layout);
+
 /* Times are the view's. The x of a time far outside is too large for cairo: clip it first. */
 static inline double rl_layout_get_x(const RlLayout *layout, int64_t time_ns) {
     const RlRange range = layout->state->range;

@@ -158,14 +158,17 @@ static gboolean append_states(RlLegendStrip *legend, const GArray *states, guint
         if (n_listed == n_seen && append(legend, KEY_STATE, entry->color, entry->name) < n_rows)
             n_listed++;
     }
-    /* Small states make room for the symbols, and the symbols for the large states. */
+    /* Small states make room for the symbols, and the symbols for the large states. The marks that
+     * the user has asked for stay longest, as nothing else explains them. */
+    const guint marks = 1U << KEY_WAITING | 1U << KEY_PATH | 1U << KEY_CAUSE;
     for (;;) {
         g_array_set_size(legend->entries, n_listed);
         legend->lacks_large_state = n_listed < n_seen && is_large(states, n_listed);
         if (append_tail(legend, n_seen - n_listed, symbols) <= n_rows ||
             (n_listed == 0 && symbols == 0))
             return n_listed == n_seen;
-        if (symbols != 0 && (n_listed <= 1 || is_large(states, n_listed - 1)))
+        if (n_listed <= 1 ? symbols != 0
+                          : (symbols & ~marks) != 0 && is_large(states, n_listed - 1))
             symbols &= symbols - 1;
         else
             n_listed--;

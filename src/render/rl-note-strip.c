@@ -12,11 +12,14 @@ static guint count_strips(const RlLayout *layout) {
     return layout->state->tracks->arrangement == RL_STACKED ? layout->state->n_runs : 1;
 }
 
-/* Whether a figure is so low that the label would hide too much of its lanes. */
+/* Whether a figure is so low that the label would hide too much of its lanes, or of a chain. */
 static gboolean is_too_low(RlScene *scene, const RlLayout *layout, const RlNote *note) {
     const double height = layout->area.height / count_strips(layout) / scene->font_size;
     if (!layout->is_figure || height >= low_for_wide_label)
         return FALSE;
+    const RlQuestion *why = &layout->state->wait_marks.why;
+    if (why->is_asked && why->run == note->run && !note->is_placed)
+        return TRUE;
     g_autofree char *text = rl_note_text_dup(note);
     return height < low_panel || rl_scene_measure(scene, text, 0) > 0.75 * layout->width;
 }

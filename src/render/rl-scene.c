@@ -210,11 +210,20 @@ char *rl_scene_dup_abridged(RlScene *scene, const char *text, RlTextStyle style,
     return dup_longest_cut(scene, text, style, width, TRUE);
 }
 
+/* Before a unit, or before a number that ends a clause, as in "on rank 1." */
+static gboolean is_tied(const char *space) {
+    const size_t n_digits = strspn(space + 1, "0123456789");
+    const char *after = space + 1 + n_digits;
+    if (n_digits == 0)
+        return g_ascii_isdigit(space[-1]) && *after && !g_ascii_isspace(*after);
+    return g_ascii_isalpha(space[-1]) && (*after == '.' || *after == ',') &&
+           !g_ascii_isdigit(after[1]);
+}
+
 PangoAttrList *rl_scene_new_unit_ties(const char *text) {
     PangoAttrList *attributes = pango_attr_list_new();
     for (const char *at = text; *at; at++) {
-        if (!g_ascii_isdigit(at[0]) || at[1] != ' ' || !at[2] || g_ascii_isdigit(at[2]) ||
-            g_ascii_isspace(at[2]))
+        if (at[1] != ' ' || !is_tied(at + 1))
             continue;
         PangoAttribute *tie = pango_attr_allow_breaks_new(FALSE);
         tie->start_index = (guint)(at - text);

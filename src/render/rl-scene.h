@@ -115,7 +115,7 @@ char *rl_scene_dup_fitted(RlScene *scene, const char *text, RlTextStyle style, d
 /* The same, cut in the middle. */
 char *rl_scene_dup_abridged(RlScene *scene, const char *text, RlTextStyle style, double width);
 
-/* Attributes that keep a line from breaking between a number and the word after it. */
+/* Attributes that keep a line from breaking between a number and the word that it goes with. */
 PangoAttrList *rl_scene_new_unit_ties(const char *text);
 
 /* The text broken into at most max_lines lines, the last one cut if need be. */

@@ -46,6 +46,21 @@ static GArray *ref_old_outliers(const RlScreen *screen, const RlViewState *state
                : g_array_new(FALSE, FALSE, sizeof(uint32_t));
 }
 
+/* Returns the area that is left. In a low window, the lanes need the room more. */
+static RlRect add_legend(const RlScreen *screen, RlScene *scene, const RlTheme *theme,
+                         const RlViewState *state, const RlCanvas *canvas) {
+    enum { MIN_LINES_FOR_LANES = 5 };
+    const double legend_y = canvas->height - 1.7 * canvas->font_size;
+    const RlRect area = {0, 0, canvas->width - MARGIN_PX, legend_y - 2};
+    const RlLayout trial = rl_layout_compute(scene, state, area, FALSE);
+    if (rl_layout_sum_lanes(&trial) < MIN_LINES_FOR_LANES * canvas->font_size)
+        return (RlRect){0, 0, area.width, canvas->height - 2};
+    g_autoptr(RlLegendStrip) legend =
+        rl_legend_strip_new(scene, state, &screen->legend, canvas->width - 2 * MARGIN_PX, 0);
+    rl_legend_strip_draw(legend, theme, (RlPoint){MARGIN_PX, legend_y});
+    return area;
+}
+
 RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCanvas *canvas,
                          gboolean is_hurried) {
     RlPicture picture = {.is_stale = is_hurried && can_skip_survey(screen, state)};
@@ -67,13 +82,8 @@ RlPicture rl_screen_draw(RlScreen *screen, const RlViewState *state, const RlCan
         CAIRO_FORMAT_ARGB32, canvas->width * canvas->scale, canvas->height * canvas->scale);
     const RlRaster all = rl_raster_wrap(picture.image, (RlRect){0}, 1);
     rl_raster_fill(&all, 0, 0, all.width, all.height, theme.ground);
-    const double legend_y = canvas->height - 1.7 * canvas->font_size;
-    g_autoptr(RlLegendStrip) legend =
-        rl_legend_strip_new(scene, state, &screen->legend, canvas->width - 2 * MARGIN_PX, 0);
-    rl_legend_strip_draw(legend, &theme, (RlPoint){MARGIN_PX, legend_y});
-    picture.frame =
-        rl_frame_draw(scene, &theme, state, (RlRect){0, 0, canvas->width - MARGIN_PX, legend_y - 2},
-                      FALSE, &screen->aids);
+    const RlRect area = add_legend(screen, scene, &theme, state, canvas);
+    picture.frame = rl_frame_draw(scene, &theme, state, area, FALSE, &screen->aids);
     rl_paint_over(scene, picture.image);
 
     memcpy(screen->aids.tallies, picture.frame->tallies, sizeof screen->aids.tallies);

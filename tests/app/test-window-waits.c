@@ -51,7 +51,7 @@ static void test_pane(Driver *driver) {
     g_assert_true(shows(driver, "95.8") && shows(driver, "66.6"));
     g_assert_true(gtk_widget_grab_focus(find(driver, RL_TYPE_WAITS_PANE)));
     driver_send("key Home Return");
-    DRIVER_AWAIT(shows(driver, "for rank 5, which is held up by compute."));
+    DRIVER_AWAIT(shows(driver, "waits starts with compute on rank 5."));
     g_assert_cmpuint(DRIVER_STATE(driver)->wait_marks.why.run, ==, 1);
 
     g_autofree char *flows =

@@ -1,4 +1,5 @@
 #include "analysis/rl-headline.h"
+#include "analysis/rl-iterations.h"
 #include "rl-test-program.h"
 #include "rl-test-run.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     int from_step, to_step;
     int extra_steps, extra_ranks;
     int64_t extra_latency_ns;
-    gboolean has_output;
+    gboolean has_output, starts_at_zero;
 } Plant;
 
 typedef struct {
@@ -103,7 +104,8 @@ static gboolean is_slow_rank(const Plant *plant, int rank) {
 static RlRun *generate(GRand *rand, const Plant *plant, int n_ranks, gboolean is_bare,
                        int64_t *onset_ns) {
     RlBuilder *builder = rl_builder_new();
-    int64_t now_ns = g_rand_int_range(rand, -1000, 1000) * INT64_C(1000000000);
+    int64_t now_ns =
+        plant->starts_at_zero ? 0 : g_rand_int_range(rand, -1000, 1000) * INT64_C(1000000000);
     n_ranks += plant->extra_ranks;
     for (int step = 0; step < N_STEPS + plant->extra_steps; step++) {
         const gboolean is_slow = step >= plant->from_step && step < plant->to_step;
@@ -167,6 +169,71 @@ static void test_planted(gconstpointer row) {
         check_pair(row, seed, rank_counts[seed % G_N_ELEMENTS(rank_counts)]);
 }
 
+/* Plants something in B, and compares from a share of A's length on. */
+static RlCause compare_from(Plant plant, guint32 seed, double share) {
+    g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+    int64_t onset_ns;
+    plant.starts_at_zero = TRUE;
+    g_autoptr(RlRun) a = generate(rand, &(Plant){.starts_at_zero = TRUE}, 4, FALSE, &onset_ns),
+                     b = generate(rand, &plant, 4, FALSE, &onset_ns);
+    const RlRange range = {(int64_t)(share * (double)a->span.to_ns), RL_RANGE_ALL.to_ns};
+    g_autoptr(RlComparison) comparison = rl_comparison_new(a, b, &(RlSelection){NULL, range});
+    return comparison->cause;
+}
+
+/* B's tail holds waits that A has had earlier. They are no sign of a slow network. */
+static void test_tail_of_runs(void) {
+    const Plant slow_rank = {3, 1, 1, 0, .to_step = N_STEPS},
+                slow_network = {.extra_latency_ns = WORK_NS / 2};
+    for (guint32 seed = 0; seed < N_SEEDS; seed++) {
+        g_assert_cmpint(compare_from(slow_rank, seed, 0.1), ==, RL_CAUSE_SOME_LANES);
+        g_assert_cmpint(compare_from(slow_rank, seed, 0.9), ==, RL_CAUSE_SOME_LANES);
+        g_assert_cmpint(compare_from(slow_rank, seed, 1.1), ==, RL_CAUSE_UNPAIRED);
+        g_assert_cmpint(compare_from(slow_network, seed, 0.1), ==, RL_CAUSE_NETWORK);
+        g_assert_cmpint(compare_from(slow_network, seed, 0.9), ==, RL_CAUSE_UNPAIRED);
+    }
+}
+
+static void test_last_iteration(void) {
+    RlBuilder *builder = rl_builder_new();
+    for (int64_t i = 0; i < 5; i++) {
+        rl_test_add_state(builder, 0, "step", 100 * i, 100 * i + 99);
+        rl_test_add_state(builder, 0, "part", 100 * i + 1, 100 * i + 40);
+    }
+    g_autoptr(RlRun) run = rl_test_finish(builder);
+    g_autoptr(GArray) steps = rl_iterations_find(run, "step"),
+                      parts = rl_iterations_find(run, "part"),
+                      none = rl_iterations_find(run, "absent");
+    g_assert_cmpuint(rl_iterations_count_whole(steps), ==, 5);
+    g_assert_cmpuint(rl_iterations_count_whole(parts), ==, 4);
+    g_assert_cmpuint(rl_iterations_count_whole(none), ==, 0);
+}
+
+static void test_timestamps_come_last(void) {
+    RlRun *runs[2];
+    for (guint r = 0; r < 2; r++) {
+        RlBuilder *builder = rl_builder_new();
+        RlAttributes *attributes = rl_builder_get_attributes(builder);
+        rl_test_add_state(builder, 0, "work", 0, 10);
+        rl_attributes_add_text(attributes, "/", "date",
+                               r ? "2020-02-03T04:05:07Z" : "2020-02-03T04:05:06Z");
+        rl_attributes_add_int(attributes, "/", "same", 1);
+        rl_attributes_add_int(attributes, "/", "size", 20200203 + r);
+        rl_attributes_add_int(attributes, "/", "threads", r);
+        runs[r] = rl_test_finish(builder);
+    }
+    g_autoptr(RlRun) a = runs[0], b = runs[1];
+    g_autoptr(RlComparison) comparison =
+        rl_comparison_new(a, b, &(RlSelection){NULL, RL_RANGE_ALL});
+    g_autoptr(RlHeadline) headline = rl_headline_new(comparison);
+    g_autoptr(RlAttributeDiff) diff =
+        rl_attribute_diff_new(a->attributes, b->attributes, NULL, NULL, NULL);
+    rl_headline_add_attributes(headline, diff);
+    g_assert_cmpstr(headline->text->str, ==,
+                    "B takes as long as A, and no work grew by more than noise. Also, 3 attributes "
+                    "differ (size, threads, date).");
+}
+
 static void test_rows_are_matched_by_name_and_rank(void) {
     RlBuilder *builders[] = {rl_builder_new(), rl_builder_new()};
     rl_test_add_state(builders[0], 0, "old", 0, 5);
@@ -201,6 +268,8 @@ static void test_command_forms(void) {
     g_autoptr(RlTestResult) json = RL_TEST_RANKLINE("diff", GOOD, SLOW, "--format=json");
     rl_test_assert_contains(json->out, "\"name\": \"compute\",\n      \"rank\": 5,");
     rl_test_assert_contains(json->out, "\"diverges_at\": 0.1");
+    g_autoptr(RlTestResult) middle = RL_TEST_RANKLINE("diff", GOOD, SLOW, "--from=0.3", "--to=0.7");
+    g_assert_true(g_str_has_prefix(middle->out, "Both runs fill the range. "));
     g_autoptr(RlTestResult) early =
         RL_TEST_RANKLINE("diff", GOOD, SLOW, "--format=json", "--from=0.05", "--to=0.15");
     rl_test_assert_contains(early->out, "\"b\": 0.100000000");
@@ -228,6 +297,9 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         g_test_add_data_func(cases[i].path, &cases[i], test_planted);
+    g_test_add_func("/compare/tail", test_tail_of_runs);
+    g_test_add_func("/compare/last-iteration", test_last_iteration);
+    g_test_add_func("/compare/timestamps", test_timestamps_come_last);
     g_test_add_func("/compare/rows", test_rows_are_matched_by_name_and_rank);
     g_test_add_func("/compare/command/forms", test_command_forms);
     g_test_add_func("/compare/command/status", test_command_status);

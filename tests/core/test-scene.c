@@ -384,10 +384,11 @@ static void test_svg(void) {
 static void test_number_keeps_its_unit(void) {
     g_autoptr(RlScene) scene = rl_scene_new(400, 100, 1, "sans-serif", 12);
     for (int32_t width = 60; width < 300; width += 3) {
-        g_auto(GStrv) lines =
-            rl_scene_dup_wrapped(scene, "It falls from 96 % to 67 % in 12 µs or so", 0, width, 20);
+        g_auto(GStrv) lines = rl_scene_dup_wrapped(
+            scene, "It falls from 96 % to 67 % in 12 µs or so, on rank 3.", 0, width, 20);
         for (GStrv line = lines; *line; line++)
-            g_assert_false(g_ascii_isdigit((*line)[strlen(*line) - 1]));
+            g_assert_false(g_ascii_isdigit((*line)[strlen(*line) - 1]) ||
+                           g_str_has_prefix(*line, "3."));
     }
 }
 

@@ -1,6 +1,8 @@
 /* How the chain, the critical path, names and notes share a picture. */
+#include "render/rl-figure.h"
 #include "render/rl-frame.h"
 #include "render/rl-note-labels.h"
+#include "render/rl-screen.h"
 #include "rl-test-run.h"
 #include "rl-test-scene.h"
 #include "view/rl-view.h"
@@ -161,6 +163,50 @@ static void test_name_moves_aside(Picture *self, gconstpointer data G_GNUC_UNUSE
                                    0.01);
 }
 
+static void draw_figure(Picture *self, const char *size) {
+    RlFigure figure;
+    g_assert_true(rl_figure_init(
+        &figure,
+        &(RlFigureOptions){.size = (char *)size, .dpi = (char *)"300", .parts = RL_PART_LEGEND},
+        NULL));
+    erase(self);
+    self->scene = rl_figure_draw(&figure, rl_view_get_state(self->view), NULL);
+}
+
+static void test_marks_keep_their_keys(Picture *self, gconstpointer data G_GNUC_UNUSED) {
+    RlWaitMarks marks = rl_view_get_state(self->view)->wait_marks;
+    marks.shades_waits = TRUE;
+    rl_view_set_wait_marks(self->view, &marks);
+    static const char *const sizes[] = {"2x1.7in", "2.5x1.7in", "3.5x1.7in", "3.5x2.6in"},
+                             *const keys[] = {"waiting", "critical path", "cause"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        draw_figure(self, sizes[i]);
+        for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
+            g_assert_nonnull(rl_test_find_text(self->scene, keys[k]));
+    }
+}
+
+static void test_callout_above_low_chain(Picture *self, gconstpointer data G_GNUC_UNUSED) {
+    g_autoptr(GArray) notes = rl_notes_new();
+    g_assert_true(rl_notes_parse(notes, "40ms@2:Too slow", NULL));
+    rl_view_set_notes(self->view, notes);
+    draw_figure(self, "7x2in");
+    g_assert_cmpfloat(rl_test_find_text(self->scene, "Too slow")->points[0].y, <,
+                      find_group(self, "veil")[1].rect.y);
+}
+
+/* The legend goes before the lanes reach it. */
+static void test_low_screen(Picture *self, gconstpointer data G_GNUC_UNUSED) {
+    g_autoptr(RlScreen) screen = rl_screen_new(NULL);
+    for (gboolean is_low = FALSE; is_low <= TRUE; is_low++) {
+        const RlCanvas canvas = {WIDTH, is_low ? 100 : 300, 1, FALSE, "sans-serif", 12};
+        g_auto(RlPicture) picture =
+            rl_screen_draw(screen, rl_view_get_state(self->view), &canvas, FALSE);
+        const RlRect lanes = picture.frame->layout.panels[0].lanes;
+        g_assert_cmpint(lanes.y + lanes.height > canvas.height - canvas.font_size, ==, is_low);
+    }
+}
+
 static void compare_with_longer(Picture *self) {
     g_autoptr(RlRun) a = new_run(100), b = new_run(300);
     rl_view_set_runs(self->view, a, b);
@@ -196,6 +242,9 @@ int main(int argc, char **argv) {
     ADD("names-show", test_names_show);
     ADD("path-is-inside", test_path_is_inside);
     ADD("path-without-names", test_path_without_names);
+    ADD("marks-keep-their-keys", test_marks_keep_their_keys);
+    ADD("callout-above-low-chain", test_callout_above_low_chain);
+    ADD("low-screen", test_low_screen);
     ADD("pinned", test_pinned);
     ADD("callout-keeps-off", test_callout_keeps_off);
     ADD("name-moves-aside", test_name_moves_aside);

@@ -188,6 +188,27 @@ static void check_sums(const RlRun *run, const RlSelection *selection) {
     }
 }
 
+/* Of the chain from a wait back to another; 0 if it does not get there. */
+static int64_t sum_chain(const RlWaits *waits, uint32_t from, uint32_t to) {
+    g_auto(RlChain) chain = rl_chain_follow(waits, from);
+    int64_t sum_ns = 0;
+    for (guint i = 0; i < chain.waits->len; i++) {
+        sum_ns += rl_wait_get_length(&waits->waits[g_array_index(chain.waits, uint32_t, i)]);
+        if (g_array_index(chain.waits, uint32_t, i) == to)
+            return sum_ns;
+    }
+    return 0;
+}
+
+static void check_costliest_chain(const RlWaits *waits, uint32_t wait) {
+    int64_t most_ns = 0;
+    for (uint32_t i = 0; i < waits->n_waits; i++) {
+        const int64_t sum_ns = sum_chain(waits, i, wait);
+        most_ns = MAX(most_ns, sum_ns);
+    }
+    g_assert_cmpint(sum_chain(waits, rl_chain_find_end(waits, wait, &all), wait), ==, most_ns);
+}
+
 static void test_case(gconstpointer data) {
     const Case *self = data;
     g_autoptr(RlRun) run = make_run(self->script);
@@ -217,6 +238,18 @@ static void test_why(void) {
     g_assert_cmpint(chain.work.to_ns - chain.work.from_ns, ==, 100);
     g_autofree char *story = rl_chain_dup_story(&chain, waits);
     rl_test_assert_contains(story, "chain of 3 waits starts with solve on rank 0.");
+}
+
+static void test_end_of_chain(void) {
+    g_autoptr(RlRun) run = make_run(CHAIN);
+    const RlWaits *waits = rl_waits_get(run);
+    const uint32_t first = rl_waits_find_in_call(waits, 1, 50);
+    g_assert_cmpuint(waits->waits[rl_chain_find_end(waits, first, &all)].lane, ==, 3);
+    g_autoptr(RlFilter) filter = rl_filter_parse("0:2", NULL, NULL);
+    g_assert_cmpuint(
+        waits->waits[rl_chain_find_end(waits, first, &(RlSelection){filter, all.range})].lane, ==,
+        2);
+    g_assert_cmpuint(rl_chain_find_end(waits, first, &(RlSelection){NULL, {-9, -1}}), ==, first);
 }
 
 /* The selection picks the waits; their cause lies on a lane that it hides. */
@@ -361,6 +394,8 @@ static void test_random_programs(void) {
             g_assert_cmpint(rl_waits_sum_until(waits, step->lane, step->from_ns, 0), ==,
                             rl_waits_sum_until(waits, step->lane, step->to_ns, 0));
         }
+        for (uint32_t i = 0; i < waits->n_waits; i += 20)
+            check_costliest_chain(waits, i);
         check_sums(run, &all);
         check_sums(run, &(RlSelection){NULL, {g_rand_int_range(rand, 0, 900), 1000}});
     }
@@ -429,6 +464,7 @@ int main(int argc, char **argv) {
         g_test_add_data_func(path, &cases[i], test_case);
     }
     g_test_add_func("/waits/why", test_why);
+    g_test_add_func("/waits/end-of-chain", test_end_of_chain);
     g_test_add_func("/waits/selection", test_selection);
     g_test_add_func("/waits/flows", test_flows);
     g_test_add_func("/waits/efficiency", test_efficiency);
