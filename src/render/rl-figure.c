@@ -117,9 +117,11 @@ static void plan_title(Page *page, const char *title) {
 /* Lays the legend out afresh, with up to `extra` more height. */
 static void grow_legend(Page *page, double extra) {
     const double before = page->legend ? rl_legend_strip_get_height(page->legend) : 0;
+    const double most =
+        page->area.height / (page->legend && rl_legend_strip_lacks_mark(page->legend) ? 3 : 5);
     g_clear_pointer(&page->legend, rl_legend_strip_free);
     page->legend = rl_legend_strip_new(page->scene, page->state, &page->contents, page->area.width,
-                                       MIN(before + MAX(extra, 0), page->area.height / 5));
+                                       MAX(before, MIN(before + MAX(extra, 0), most)));
     page->lanes_height -= rl_legend_strip_get_height(page->legend) - before;
 }
 
@@ -128,7 +130,8 @@ static void add_legend_rows(Page *page, gboolean for_small_states) {
     const double row = rl_legend_strip_get_row_height(page->scene);
     for (double before = 0; rl_legend_strip_get_height(page->legend) > before;) {
         before = rl_legend_strip_get_height(page->legend);
-        if (rl_legend_strip_lacks_large_state(page->legend)
+        if (rl_legend_strip_lacks_large_state(page->legend) ||
+                    rl_legend_strip_lacks_mark(page->legend)
                 ? can_spare(page, row, least_share)
                 : for_small_states && can_spare(page, row, fair_share))
             grow_legend(page, row);
@@ -294,6 +297,8 @@ static void plan(Page *page, const RlFigure *figure, const RlFigureFacts *facts)
     grow_tables(page, 4, least_share);
     if (page->legend)
         add_legend_rows(page, TRUE);
+    if (page->legend && rl_legend_strip_lacks_mark(page->legend))
+        warn(page, _("the legend has no room to explain all wait marks; make the figure larger"));
     grow_tables(page, RL_FIGURE_TABLE_MAX_ROWS + 1, fair_share);
 }
 

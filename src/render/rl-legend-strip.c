@@ -41,7 +41,7 @@ struct RlLegendStrip {
     RlScene *scene;
     double width, max_name_width;
     GArray *entries;
-    gboolean lacks_large_state;
+    gboolean lacks_large_state, lacks_mark;
 };
 
 static void clear_entry(gpointer entry) { g_free(((Entry *)entry)->text); }
@@ -160,10 +160,11 @@ static gboolean append_states(RlLegendStrip *legend, const GArray *states, guint
     }
     /* Small states make room for the symbols, and the symbols for the large states. The marks that
      * the user has asked for stay longest, as nothing else explains them. */
-    const guint marks = 1U << KEY_WAITING | 1U << KEY_PATH | 1U << KEY_CAUSE;
+    const guint marks = symbols & (1U << KEY_WAITING | 1U << KEY_PATH | 1U << KEY_CAUSE);
     for (;;) {
         g_array_set_size(legend->entries, n_listed);
         legend->lacks_large_state = n_listed < n_seen && is_large(states, n_listed);
+        legend->lacks_mark = (symbols & marks) != marks;
         if (append_tail(legend, n_seen - n_listed, symbols) <= n_rows ||
             (n_listed == 0 && symbols == 0))
             return n_listed == n_seen;
@@ -206,7 +207,8 @@ RlLegendStrip *rl_legend_strip_new(RlScene *scene, const RlViewState *state,
                                    const RlLegendContents *contents, double width,
                                    double max_height) {
     RlLegendStrip *legend = g_new(RlLegendStrip, 1);
-    *legend = (RlLegendStrip){scene, width, width, g_array_new(FALSE, FALSE, sizeof(Entry)), FALSE};
+    *legend = (RlLegendStrip){scene, width, width, g_array_new(FALSE, FALSE, sizeof(Entry)),
+                              FALSE, FALSE};
     g_array_set_clear_func(legend->entries, clear_entry);
     const guint n_rows =
         (guint)CLAMP((max_height / scene->font_size - 0.2) / row_height + 1e-6, 1, 4);
@@ -237,6 +239,8 @@ double rl_legend_strip_get_height(const RlLegendStrip *legend) {
 gboolean rl_legend_strip_lacks_large_state(const RlLegendStrip *legend) {
     return legend->lacks_large_state;
 }
+
+gboolean rl_legend_strip_lacks_mark(const RlLegendStrip *legend) { return legend->lacks_mark; }
 
 double rl_legend_strip_get_row_height(const RlScene *scene) {
     return row_height * scene->font_size;

@@ -28,4 +28,7 @@ double rl_legend_strip_get_row_height(const RlScene *scene);
 /* Whether a state that catches the eye is among those only counted. */
 gboolean rl_legend_strip_lacks_large_state(const RlLegendStrip *legend);
 
+/* The same for the key of the shaded waits, the critical path or the cause. */
+gboolean rl_legend_strip_lacks_mark(const RlLegendStrip *legend);
+
 void rl_legend_strip_draw(const RlLegendStrip *legend, const RlTheme *theme, RlPoint corner);

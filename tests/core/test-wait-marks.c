@@ -163,34 +163,45 @@ static void test_name_moves_aside(Picture *self, gconstpointer data G_GNUC_UNUSE
                                    0.01);
 }
 
-static void draw_figure(Picture *self, const char *size) {
+static void draw_figure(Picture *self, const char *size, GPtrArray *warnings) {
     RlFigure figure;
     g_assert_true(rl_figure_init(
         &figure,
         &(RlFigureOptions){.size = (char *)size, .dpi = (char *)"300", .parts = RL_PART_LEGEND},
         NULL));
     erase(self);
-    self->scene = rl_figure_draw(&figure, rl_view_get_state(self->view), NULL);
+    self->scene = rl_figure_draw(&figure, rl_view_get_state(self->view), warnings);
 }
 
 static void test_marks_keep_their_keys(Picture *self, gconstpointer data G_GNUC_UNUSED) {
     RlWaitMarks marks = rl_view_get_state(self->view)->wait_marks;
     marks.shades_waits = TRUE;
     rl_view_set_wait_marks(self->view, &marks);
-    static const char *const sizes[] = {"2x1.7in", "2.5x1.7in", "3.5x1.7in", "3.5x2.6in"},
-                             *const keys[] = {"waiting", "critical path", "cause"};
+    static const char *const sizes[] = {"2.5x1.7in", "3.5x1.7in", "3.5x2.6in"}, *const keys[] = {
+                                                                                    "waiting",
+                                                                                    "critical path",
+                                                                                    "cause"};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        draw_figure(self, sizes[i]);
+        draw_figure(self, sizes[i], NULL);
         for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
             g_assert_nonnull(rl_test_find_text(self->scene, keys[k]));
     }
+    g_autoptr(RlRun) a = new_run(100), b = new_run(100);
+    rl_view_set_runs(self->view, a, b);
+    rl_view_set_wait_marks(self->view, &marks);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    draw_figure(self, "1.7x1.7in", warnings);
+    g_assert_null(rl_test_find_text(self->scene, "waiting"));
+    g_assert_cmpuint(warnings->len, >, 0);
+    g_autofree char *said = g_strjoinv(" ", (GStrv)warnings->pdata);
+    rl_test_assert_contains(said, "no room to explain all wait marks");
 }
 
 static void test_callout_above_low_chain(Picture *self, gconstpointer data G_GNUC_UNUSED) {
     g_autoptr(GArray) notes = rl_notes_new();
     g_assert_true(rl_notes_parse(notes, "40ms@2:Too slow", NULL));
     rl_view_set_notes(self->view, notes);
-    draw_figure(self, "7x2in");
+    draw_figure(self, "7x2in", NULL);
     g_assert_cmpfloat(rl_test_find_text(self->scene, "Too slow")->points[0].y, <,
                       find_group(self, "veil")[1].rect.y);
 }
