@@ -9,6 +9,7 @@ core_sources = files(
   'analysis/rl-blame.c',
   'analysis/rl-bounds.c',
   'analysis/rl-calls.c',
+  'analysis/rl-chain.c',
   'analysis/rl-changes.c',
   'analysis/rl-collectives.c',
   'analysis/rl-comparison.c',

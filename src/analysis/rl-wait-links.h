@@ -12,3 +12,7 @@ static inline int64_t rl_waits_sum_before(const RlWaits *waits, uint32_t lane, u
                ? waits->waits[end - 1].before_ns + rl_wait_get_length(&waits->waits[end - 1])
                : 0;
 }
+
+/* A wait passes blame to the latest of its partner's waits: the first of these in part, and the
+ * others whole. Returns the first, with the part in first_ns. */
+uint32_t rl_waits_find_first_passed(const RlWaits *waits, const RlWait *wait, int64_t *first_ns);

@@ -1,7 +1,7 @@
 /* All that the analysis says of a part of a run, for the command, the pane and figures alike. */
 #pragma once
 
-#include "analysis/rl-blame.h"
+#include "analysis/rl-chain.h"
 #include "analysis/rl-critical-path.h"
 #include "analysis/rl-efficiency.h"
 

@@ -1,6 +1,6 @@
 #include "render/rl-chain-layer.h"
 
-#include "analysis/rl-blame.h"
+#include "analysis/rl-chain.h"
 #include "base/rl-column.h"
 #include "render/rl-arrow-layer.h"
 #include "render/rl-state-names.h"

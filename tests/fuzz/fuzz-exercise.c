@@ -127,6 +127,8 @@ static RlQuestion analyze(const RlRun *run, const RlSelection *selection, gboole
     g_auto(RlChain) chain = rl_chain_follow(waits, waits->n_waits - 1);
     g_autofree char *story = rl_chain_dup_story(&chain, waits);
     g_assert_true(g_utf8_validate(story, -1, NULL));
+    g_assert_cmpuint(rl_chain_find_end(waits, 0, &(RlSelection){NULL, RL_RANGE_ALL}), <,
+                     waits->n_waits);
     const RlWait *wait = &waits->waits[waits->n_waits - 1];
     return rl_question_at(run, 0, wait->lane, wait->from_ns);
 }
