@@ -151,7 +151,8 @@ RlMeetings *rl_calls_match_collectives(RlCalls *calls, RlPartnerCounts *counts) 
         entries.length = 0;
         for (; lane < run->n_lanes && run->lanes[lane].rank == rank; lane++)
             list_lane(meetings, calls, lane, has_comms, &entries, counts);
-        rl_sort_nearly_sorted(entries.data, entries.length, sizeof(Entry), compare_entries);
+        if (entries.length > 0)
+            rl_sort_nearly_sorted(entries.data, entries.length, sizeof(Entry), compare_entries);
         for (size_t i = 0; i < entries.length; i++)
             enter(meetings, (Entry *)entries.data + i, calls, rank);
     }
