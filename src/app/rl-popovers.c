@@ -37,7 +37,22 @@ static gboolean on_activate_default(GSignalInvocationHint *hint G_GNUC_UNUSED,
     return TRUE;
 }
 
+/* If a window closes under an open popover, GTK 4.8 keeps the popover for good, and a tooltip that
+ * is due in it then finds no surface. It would also keep one that closed with the focus in it. */
+static gboolean on_unmap(GSignalInvocationHint *hint G_GNUC_UNUSED, guint n_values G_GNUC_UNUSED,
+                         const GValue *values, gpointer data G_GNUC_UNUSED) {
+    GtkWidget *widget = g_value_get_object(values);
+    GtkWidget *focus = GTK_IS_WINDOW(widget) ? gtk_window_get_focus(GTK_WINDOW(widget)) : NULL;
+    GtkWidget *popover = focus ? gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) : NULL;
+    if (popover) {
+        gtk_window_set_focus(GTK_WINDOW(widget), NULL);
+        gtk_popover_popdown(GTK_POPOVER(popover));
+    }
+    return TRUE;
+}
+
 void rl_popovers_guard(void) {
+    rl_hook_add(GTK_TYPE_WIDGET, "unmap", on_unmap);
     rl_hook_add(GTK_TYPE_POPOVER, "activate-default", on_activate_default);
     rl_hook_add(GTK_TYPE_POPOVER, "closed", on_closed);
 }

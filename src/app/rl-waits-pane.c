@@ -160,16 +160,13 @@ void rl_waits_pane_set_view(RlWaitsPane *self, RlView *view) {
     rl_query_attach(&query, GTK_WIDGET(self), view);
 }
 
-/* The flap hides its side when it first finds itself too narrow, so this lasts past a layout. */
-static gboolean reveal_flap(GtkWidget *flap, GdkFrameClock *clock G_GNUC_UNUSED,
-                            gpointer data G_GNUC_UNUSED) {
-    adw_flap_set_reveal_flap(ADW_FLAP(flap), TRUE);
-    return gtk_widget_get_width(flap) == 0;
+/* Unlocked, the flap hides its side on finding itself too narrow, as when the rows come. */
+void rl_waits_pane_show_efficiency(RlWaitsPane *self) {
+    adw_flap_set_reveal_flap(self->flap, TRUE);
+    adw_flap_set_locked(self->flap, TRUE);
 }
 
-void rl_waits_pane_show_efficiency(RlWaitsPane *self) {
-    gtk_widget_add_tick_callback(GTK_WIDGET(self->flap), reveal_flap, NULL, NULL);
-}
+static void on_reveal_changed(AdwFlap *flap) { adw_flap_set_locked(flap, FALSE); }
 
 static gboolean rl_waits_pane_grab_focus(GtkWidget *widget) {
     RlWaitsPane *self = RL_WAITS_PANE(widget);
@@ -207,6 +204,7 @@ static void rl_waits_pane_class_init(RlWaitsPaneClass *klass) {
     gtk_widget_class_bind_template_callback_full(widget_class, "on_list_changed",
                                                  G_CALLBACK(update));
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_reveal_changed);
 }
 
 static void add_figures(RlWaitsPane *self) {
