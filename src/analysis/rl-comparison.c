@@ -141,7 +141,7 @@ static double get_work(const RlComparison *self, guint run) {
 }
 
 /* A run that is behind brings more of its program into a range. Then the gap was opened earlier. */
-static gboolean is_unpaired(const RlComparison *self, RlRange range) {
+static gboolean is_slow_run_behind(const RlComparison *self, RlRange range) {
     return self->lengths_differ && rl_trends_are_clipped(self->runs[0], self->runs[1], range) &&
            get_work(self, self->slow) >= 1.25 * get_work(self, !self->slow);
 }
@@ -156,7 +156,7 @@ static void find_cause(RlComparison *self, const GArray *suspects, const RlSelec
         explained_ns += (double)g_array_index(suspects, RlSuspect, i).change_ns;
         is_repeated |= g_array_index(suspects, RlSuspect, i).kind == RL_SUSPECT_MORE_OFTEN;
     }
-    const gboolean is_behind = is_unpaired(self, selection->range);
+    const gboolean is_behind = is_slow_run_behind(self, selection->range);
     if (self->lengths_differ && !is_behind && explained_ns < gap_ns / 4 && !is_repeated)
         find_wait(self, marks, gap_ns / 2);
     if (is_behind && explained_ns <= MIN(gap_ns, (double)self->lengths_ns[!self->slow]) / 4) {

@@ -88,23 +88,10 @@ void rl_waits_link(RlWaits *waits) {
 uint32_t rl_waits_find_first_passed(const RlWaits *waits, const RlWait *wait, int64_t *first_ns) {
     const int64_t start_ns =
         rl_waits_sum_before(waits, wait->partner_lane, wait->partner_end) - wait->passed_ns;
-    uint32_t low = waits->firsts[wait->partner_lane], high = wait->partner_end - 1;
-    /* It is mostly among the last few. */
-    for (size_t step = 1; step <= high - low; step *= 2) {
-        const uint32_t probe = high + 1 - (uint32_t)step;
-        if (waits->waits[probe].before_ns <= start_ns) {
-            low = probe;
-            break;
-        }
-        high = probe - 1;
-    }
-    while (low < high) {
-        const uint32_t middle = high - (high - low) / 2;
-        if (waits->waits[middle].before_ns <= start_ns)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    *first_ns = rl_waits_sum_before(waits, wait->partner_lane, low + 1) - start_ns;
-    return low;
+    const uint32_t first = waits->firsts[wait->partner_lane], n = wait->partner_end - first;
+    const size_t n_begun =
+        rl_times_before_near(&waits->waits[first].before_ns, n, sizeof(RlWait), start_ns + 1, n);
+    const uint32_t found = first + (uint32_t)MAX(n_begun, 1) - 1;
+    *first_ns = rl_waits_sum_before(waits, wait->partner_lane, found + 1) - start_ns;
+    return found;
 }

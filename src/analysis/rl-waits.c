@@ -89,9 +89,11 @@ static void list_waits(RlWaits *self, const RlCalls *calls, const RlMeetings *me
     Listing listing = {self, calls, meetings, places};
     rl_parallel_for(n_lanes, place_calls, &listing);
     self->firsts = g_new0(uint32_t, n_lanes + 1);
-    for (size_t lane = 0; lane < n_lanes; lane++)
-        self->firsts[lane + 1] = self->n_waits +=
-            MIN(places[lane][calls->counts[lane]].n_waits, RL_NO_WAIT - 1 - self->n_waits);
+    for (size_t lane = 0; lane < n_lanes; lane++) {
+        const uint32_t n_own = places[lane][calls->counts[lane]].n_waits;
+        self->n_waits += MIN(n_own, RL_NO_WAIT - 1 - self->n_waits);
+        self->firsts[lane + 1] = self->n_waits;
+    }
     self->waits = g_new(RlWait, (size_t)self->n_waits + 1);
     rl_parallel_for(n_lanes, list_lane, &listing);
     for (size_t lane = 0; lane < n_lanes; lane++)

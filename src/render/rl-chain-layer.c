@@ -137,18 +137,19 @@ static void add_link(const RlWaitPen *pen, const RlWait *wait, int64_t from_ns, 
     g_array_append_val(lines, riser);
 }
 
-void rl_chain_layer_add_links(RlChainLayer *layer, gboolean has_names, GArray *lit, GArray *lines) {
-    const RlWaitPen *pen = &layer->pen;
-    layer->pen.has_names = has_names;
-    rl_scene_begin_group(pen->scene, "why", &pen->panel->lanes);
+void rl_chain_layer_add_links(const RlChainLayer *layer, gboolean has_names, GArray *lit,
+                              GArray *lines) {
+    RlWaitPen pen = layer->pen;
+    pen.has_names = has_names;
+    rl_scene_begin_group(pen.scene, "why", &pen.panel->lanes);
     if (layer->has_work)
-        rl_scene_add_outline(pen->scene, g_array_index(layer->lit, RlRect, 0),
-                             rl_wait_pen_get_thickness(pen->scene), pen->theme->leftover);
+        rl_scene_add_outline(pen.scene, g_array_index(layer->lit, RlRect, 0),
+                             rl_wait_pen_get_thickness(pen.scene), pen.theme->leftover);
     for (guint i = layer->first; i < MIN(layer->end, layer->first + MAX_LIT_WAITS); i++)
-        add_link(pen, get_wait(layer, i),
+        add_link(&pen, get_wait(layer, i),
                  i + 1 < layer->chain.waits->len ? get_wait(layer, i + 1)->to_ns
                                                  : layer->chain.work.to_ns,
                  lines);
-    rl_scene_end_group(pen->scene);
+    rl_scene_end_group(pen.scene);
     g_array_append_vals(lit, layer->lit->data, MIN(layer->lit->len, MAX_KEPT_CLEAR));
 }

@@ -19,4 +19,5 @@ void rl_chain_layer_add_veil(const RlChainLayer *layer, GArray *wide);
 
 /* Also appends to `lit` the RlRect that matter most, for labels to keep off, and to `lines` those
  * that the links cover. */
-void rl_chain_layer_add_links(RlChainLayer *layer, gboolean has_names, GArray *lit, GArray *lines);
+void rl_chain_layer_add_links(const RlChainLayer *layer, gboolean has_names, GArray *lit,
+                              GArray *lines);

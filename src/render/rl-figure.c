@@ -130,10 +130,10 @@ static void add_legend_rows(Page *page, gboolean for_small_states) {
     const double row = rl_legend_strip_get_row_height(page->scene);
     for (double before = 0; rl_legend_strip_get_height(page->legend) > before;) {
         before = rl_legend_strip_get_height(page->legend);
-        if (rl_legend_strip_lacks_large_state(page->legend) ||
-                    rl_legend_strip_lacks_mark(page->legend)
-                ? can_spare(page, row, least_share)
-                : for_small_states && can_spare(page, row, fair_share))
+        const gboolean is_needed = rl_legend_strip_lacks_large_state(page->legend) ||
+                                   rl_legend_strip_lacks_mark(page->legend);
+        if ((is_needed || for_small_states) &&
+            can_spare(page, row, is_needed ? least_share : fair_share))
             grow_legend(page, row);
     }
 }

@@ -70,11 +70,7 @@ static void add_lane(const Shader *shader, uint32_t lane) {
             x += rl_times_before(times_ns + x + 1, width - x, sizeof *times_ns, first->from_ns + 1);
         if (x >= width)
             return;
-        uint32_t step = 1;
-        while (step < end - i && waits->waits[i + step].to_ns <= times_ns[x + 1])
-            step *= 2;
-        i += (uint32_t)rl_times_before(first, MIN(step, end - i), sizeof *first,
-                                       times_ns[x + 1] + 1);
+        i = rl_waits_find_near(waits, lane, times_ns[x + 1], i);
         shader->waited_ns[x] +=
             (double)(rl_wait_sum_until(&waits->waits[MIN(i, end - 1)], times_ns[x + 1]) -
                      rl_wait_sum_until(first, times_ns[x]));

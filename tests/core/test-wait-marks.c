@@ -177,10 +177,8 @@ static void test_marks_keep_their_keys(Picture *self, gconstpointer data G_GNUC_
     RlWaitMarks marks = rl_view_get_state(self->view)->wait_marks;
     marks.shades_waits = TRUE;
     rl_view_set_wait_marks(self->view, &marks);
-    static const char *const sizes[] = {"2.5x1.7in", "3.5x1.7in", "3.5x2.6in"}, *const keys[] = {
-                                                                                    "waiting",
-                                                                                    "critical path",
-                                                                                    "cause"};
+    static const char *const sizes[] = {"2.5x1.7in", "3.5x1.7in", "3.5x2.6in"};
+    static const char *const keys[] = {"waiting", "critical path", "cause"};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         draw_figure(self, sizes[i], NULL);
         for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
